@@ -1,0 +1,33 @@
+# Everything comes from the system's packages. All that is missing is named at once.
+set(missing "")
+macro(require_package package version debian rpm)
+  find_package(${package} ${version} QUIET)
+  if(NOT ${package}_FOUND)
+    string(APPEND missing "  ${package} ${version} or later: ${debian} (Debian) or ${rpm} (RPM)\n")
+  endif()
+endmacro()
+
+require_package(Slurm 22.5 libslurm-dev slurm-devel)
+require_package(fmt 9 libfmt-dev fmt-devel)
+require_package(CLI11 2 libcli11-dev cli11-devel)
+require_package(nlohmann_json 3.10 nlohmann-json3-dev json-devel)
+require_package(tomlplusplus 3 libtomlplusplus-dev tomlplusplus-devel)
+if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
+  require_package(Catch2 3 libcatch2-dev catch-devel)
+  if(NOT Catch2_FOUND)
+    string(APPEND missing "    Only the tests need it: pass -DBUILD_TESTING=OFF to do without.\n")
+  endif()
+endif()
+if(NOT Slurm_FOUND)
+  string(APPEND missing "  For a Slurm under its own prefix, pass -DSlurm_ROOT=PREFIX.\n")
+endif()
+if(missing)
+  message(FATAL_ERROR "sdirect needs these to be installed:\n${missing}")
+endif()
+find_package(Threads REQUIRED)
+
+# Only the headers of fmt and toml++ are used, so that the command loads no more than libslurm.
+add_library(sdirect_toml INTERFACE)
+target_include_directories(sdirect_toml SYSTEM INTERFACE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(sdirect_toml INTERFACE TOML_ENABLE_FORMATTERS=0)

@@ -1,0 +1,26 @@
+# Finds the public libslurm and defines Slurm::slurm. Give a prefix with -DSlurm_ROOT=/opt/slurm.
+find_path(Slurm_INCLUDE_DIR slurm/slurm.h)
+find_library(Slurm_LIBRARY slurm)
+mark_as_advanced(Slurm_INCLUDE_DIR Slurm_LIBRARY)
+
+if(EXISTS "${Slurm_INCLUDE_DIR}/slurm/slurm_version.h")
+  file(STRINGS "${Slurm_INCLUDE_DIR}/slurm/slurm_version.h" number
+       REGEX "define +SLURM_VERSION_NUMBER")
+  string(REGEX MATCH "0x[0-9a-fA-F]+" number "${number}")
+  math(EXPR year "${number} >> 16")
+  math(EXPR month "(${number} >> 8) & 0xff")
+  math(EXPR micro "${number} & 0xff")
+  set(Slurm_VERSION "${year}.${month}.${micro}")
+endif()
+
+include(FindPackageHandleStandardArgs)
+find_package_handle_standard_args(Slurm
+  REQUIRED_VARS Slurm_LIBRARY Slurm_INCLUDE_DIR
+  VERSION_VAR Slurm_VERSION)
+
+if(Slurm_FOUND AND NOT TARGET Slurm::slurm)
+  add_library(Slurm::slurm SHARED IMPORTED)
+  set_target_properties(Slurm::slurm PROPERTIES
+    IMPORTED_LOCATION "${Slurm_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${Slurm_INCLUDE_DIR}")
+endif()

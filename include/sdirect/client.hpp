@@ -1,0 +1,97 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sdirect/error.hpp"
+#include "sdirect/export.hpp"
+#include "sdirect/job_id.hpp"
+#include "sdirect/job_request.hpp"
+#include "sdirect/job_status.hpp"
+#include "sdirect/submission.hpp"
+#include "sdirect/waiting.hpp"
+
+namespace sdirect {
+
+struct ClientOptions {
+  /// The clusters of bare ids and of requests that name none, like -M: "alpha,beta" or "all". If
+  /// empty, SLURM_CLUSTERS, else the local cluster.
+  std::string clusters{};
+  /// Gets what a user should hear but is no result: a variable that lost, an outage, a message
+  /// from the controller. Called on the thread that made the call.
+  std::function<void(const std::string&)> on_notice{};
+};
+
+struct StatusOptions {
+  /// Fill in JobStatus::tasks.
+  bool tasks = false;
+};
+
+struct CancelResult {
+  JobId job;
+  /// Empty if the job was cancelled or had already ended.
+  std::optional<JobError> error;
+};
+
+class Session;
+
+/// Talks to Slurm through libslurm, in this process. Threads may share a client.
+class SDIRECT_API Client {
+ public:
+  /// Reads Slurm's configuration, once a process. Makes no request.
+  explicit Client(ClientOptions options = {});
+
+  /// Resolves and checks a request. It asks Slurm only to choose among several clusters, or about
+  /// GPUs on another cluster. Throws Error.
+  [[nodiscard]] PreparedJob prepare(const JobRequest& request) const;
+
+  /// Asks when the job would start, like --test-only. Throws Error.
+  [[nodiscard]] Forecast test(const PreparedJob& job) const;
+
+  /// One request, and never a second job. A refusal that passes, such as a full queue, is retried
+  /// for two minutes. Throws BadInput, Refused, Unreachable or InDoubt.
+  Submission submit(const JobRequest& request, const SubmitOptions& options = {});
+  Submission submit(const PreparedJob& job, const SubmitOptions& options = {});
+
+  /// Submits in order until `next` gives nothing or one fails, and reports each id as it arrives.
+  /// A notice that several jobs share is given once.
+  Batch submit_each(const std::function<std::optional<JobRequest>()>& next,
+                    const std::function<void(const Submission&)>& on_submitted = {},
+                    const SubmitOptions& options = {});
+  Batch submit_each(std::span<const JobRequest> requests,
+                    const std::function<void(const Submission&)>& on_submitted = {},
+                    const SubmitOptions& options = {});
+
+  /// Submits with push, and waits as wait() does.
+  JobStatus submit_and_wait(const JobRequest& request, const WaitOptions& options = {});
+
+  /// One request for each of a few jobs, or one for many. Failures go in JobStatus::error.
+  [[nodiscard]] JobStatus status(const JobId& job, const StatusOptions& options = {}) const;
+  [[nodiscard]] std::vector<JobStatus> status(std::span<const JobId> jobs,
+                                              const StatusOptions& options = {}) const;
+
+  /// The caller's jobs on the default clusters; one request a cluster. A cluster that does not
+  /// answer gives one entry, with id 0 and the error.
+  [[nodiscard]] std::vector<JobStatus> own_jobs(const StatusOptions& options = {}) const;
+
+  /// Every host of the allocation. Throws Error if the whole list cannot be had.
+  [[nodiscard]] std::vector<std::string> nodes(const JobId& job) const;
+
+  /// Waits through outages. After a deadline or a stop, the status is the last one seen.
+  JobStatus wait(const JobId& job, const WaitOptions& options = {});
+  WaitResult wait(std::span<const JobId> jobs, const WaitOptions& options = {});
+
+  /// One request. A job that has already ended is no error. Throws Error.
+  void cancel(const JobId& job);
+  /// Goes on past errors, and gives one result a job.
+  [[nodiscard]] std::vector<CancelResult> cancel(std::span<const JobId> jobs);
+
+ private:
+  std::shared_ptr<Session> session_;
+};
+
+}  // namespace sdirect

@@ -1,0 +1,3 @@
+#pragma once
+
+#define SDIRECT_API [[gnu::visibility("default")]]

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sdirect/client.hpp"
+
+namespace sdirect::cli {
+
+namespace exit_code {
+inline constexpr int error = 1;
+inline constexpr int usage = 2;
+inline constexpr int timed_out = 124;
+inline constexpr int unknown = 125;
+}  // namespace exit_code
+
+using Arguments = std::span<const std::string>;
+
+/// The command line is wrong.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The command has printed its help, and is done.
+struct HelpShown : std::exception {};
+
+/// From here on the command's codes are its jobs', so a failure of its own ends it with 125.
+void reserve_exit_codes();
+
+int cancel(Arguments arguments);
+int nodes(Arguments arguments);
+int status(Arguments arguments);
+int submit(Arguments arguments);
+int wait(Arguments arguments);
+
+void print_version();
+
+/// A client whose notices go to standard error.
+Client make_client(std::string clusters);
+
+/// The jobs that the operands name; "-" stands for standard input. Throws UsageError.
+std::vector<JobId> read_jobs(Arguments operands);
+
+/// Says on standard error what went wrong with a job.
+void complain(const JobId& job, const std::string& message);
+
+}  // namespace sdirect::cli

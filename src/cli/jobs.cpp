@@ -1,0 +1,47 @@
+#include <array>
+#include <cstdio>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+
+namespace sdirect::cli {
+namespace {
+
+std::string standard_input() {
+  constexpr std::size_t limit = std::size_t{64} << 20U;
+  std::string text;
+  std::array<char, 16384> buffer{};
+  while (std::feof(stdin) == 0) {
+    text.append(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), stdin));
+    if (std::ferror(stdin) != 0) throw std::runtime_error("cannot read standard input");
+    if (text.size() > limit) throw UsageError("the list of jobs is over the limit of 64 MiB");
+  }
+  return text;
+}
+
+}  // namespace
+
+Client make_client(std::string clusters) {
+  return Client({.clusters = std::move(clusters), .on_notice = say});
+}
+
+std::vector<JobId> read_jobs(Arguments operands) {
+  std::vector<JobId> jobs;
+  for (const std::string& operand : operands) {
+    try {
+      const std::vector<JobId> more = JobId::parse_list(operand == "-" ? standard_input() : operand);
+      // As from "$job" after a submission that failed.
+      if (more.empty() && operand != "-") throw UsageError("an empty argument is not a job");
+      jobs.insert(jobs.end(), more.begin(), more.end());
+    } catch (const BadInput& error) {
+      throw UsageError(error.what());
+    }
+  }
+  return jobs;
+}
+
+void complain(const JobId& job, const std::string& message) {
+  say(job.id != 0 ? job.to_string() + ": " + message : message);
+}
+
+}  // namespace sdirect::cli

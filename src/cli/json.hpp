@@ -1,0 +1,35 @@
+#pragma once
+
+// The JSON that scripts are written against. Each gives one object, on one line.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sdirect/client.hpp"
+
+namespace sdirect::cli {
+
+std::string to_json(const JobStatus& status);
+std::string to_json(const Submission& submission);
+std::string to_json(const PreparedJob& job);
+std::string to_json(const Forecast& forecast);
+std::string to_json(const CancelResult& result);
+std::string nodes_to_json(const std::vector<std::string>& nodes);
+
+/// A line such as "{job} {state}", with the fields of a status's JSON.
+class StatusFormat {
+ public:
+  /// Throws BadInput for a field that there is not.
+  explicit StatusFormat(std::string_view format);
+  [[nodiscard]] std::string fill(const JobStatus& status) const;
+
+ private:
+  struct Piece {
+    std::string text;
+    std::string field;
+  };
+  std::vector<Piece> pieces_;
+};
+
+}  // namespace sdirect::cli

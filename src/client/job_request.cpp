@@ -1,0 +1,66 @@
+#include "sdirect/job_request.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "model/text.hpp"
+#include "system/files.hpp"
+
+namespace sdirect {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The path under which sbatch would record the script.
+fs::path locate_script(const fs::path& path) {
+  if (path.native().starts_with('.') || path.is_absolute()) return path;
+  const char* search_path = std::getenv("PATH");
+  std::vector<std::string_view> folders = split(search_path != nullptr ? search_path : "", ':');
+  folders.insert(folders.begin(), "");
+  std::error_code ignored;
+  for (const std::string_view folder : folders) {
+    fs::path candidate = fs::absolute(folder / path, ignored);
+    if (fs::exists(candidate, ignored)) return candidate;
+  }
+  return path;
+}
+
+}  // namespace
+
+JobRequest JobRequest::from_script(const fs::path& path, std::vector<std::string> arguments) {
+  const fs::path found = locate_script(path);
+  JobRequest request = from_text(read_file(found, max_script_size));
+  request.script_path = found;
+  request.arguments = std::move(arguments);
+  return request;
+}
+
+JobRequest JobRequest::from_standard_input() {
+  return from_text(read_all(STDIN_FILENO, "standard input", max_script_size));
+}
+
+JobRequest JobRequest::from_text(std::string text) {
+  JobRequest request;
+  request.script = std::move(text);
+  return request;
+}
+
+JobRequest JobRequest::from_command(std::string command) {
+  JobRequest request;
+  request.set("wrap", std::move(command));
+  return request;
+}
+
+JobRequest& JobRequest::set(std::string_view option, std::optional<std::string> value) {
+  auto& list = later_components.empty() ? options : later_components.back();
+  list.push_back({std::string(option), std::move(value)});
+  return *this;
+}
+
+JobRequest& JobRequest::add_component() {
+  later_components.emplace_back();
+  return *this;
+}
+
+}  // namespace sdirect

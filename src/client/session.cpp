@@ -1,0 +1,86 @@
+#include "client/session.hpp"
+
+#include <cstdlib>
+
+#include "slurm/clusters.hpp"
+#include "slurm/site.hpp"
+#include "system/files.hpp"
+
+namespace sdirect {
+namespace {
+
+constexpr std::size_t largest_configuration = 1 << 20;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// A file that a variable names must exist; the usual one need not.
+void add_file(Configuration& configuration, const char* naming_variable, const std::string& usual,
+              Configuration::Owner owner) {
+  const std::string named = variable(naming_variable);
+  const std::string& path = named.empty() ? usual : named;
+  if (path.empty()) return;
+  std::optional<std::string> text;
+  try {
+    text = named.empty() ? read_file_if_present(path, largest_configuration)
+                         : read_file(path, largest_configuration);
+  } catch (const BadInput& error) {
+    throw Error(ErrorKind::configuration, error.what());
+  }
+  if (text) configuration.add(*text, path, owner, host_grammar());
+}
+
+std::string usual_user_file() {
+  std::string folder = variable("XDG_CONFIG_HOME");
+  if (const std::string home = variable("HOME"); folder.empty() && !home.empty()) {
+    folder = home + "/.config";
+  }
+  return folder.empty() ? "" : folder + "/sdirect/config.toml";
+}
+
+}  // namespace
+
+Client::Client(ClientOptions options) : session_(std::make_shared<Session>(std::move(options))) {
+  slurm::site();
+}
+
+void Session::notify(const std::string& text) const {
+  if (options_.on_notice) options_.on_notice(text);
+}
+
+const Configuration& Session::configuration() {
+  const std::scoped_lock lock(mutex_);
+  if (!configuration_) {
+    Configuration files;
+    add_file(files, "SDIRECT_SITE_CONFIG", "/etc/sdirect.toml", Configuration::Owner::site);
+    add_file(files, "SDIRECT_CONFIG", usual_user_file(), Configuration::Owner::user);
+    configuration_ = std::move(files);
+  }
+  return *configuration_;
+}
+
+std::vector<std::string> Session::default_clusters(const slurm::Limit& limit) const {
+  return slurm::cluster_names(
+      options_.clusters.empty() ? variable("SLURM_CLUSTERS") : options_.clusters, limit);
+}
+
+void Session::expect(const JobId& job, Expected expected) {
+  const std::scoped_lock lock(mutex_);
+  expected_.insert_or_assign({job.cluster, job.id}, std::move(expected));
+}
+
+std::optional<Session::Expected> Session::expected(const JobId& job) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = expected_.find({job.cluster, job.id});
+  if (found == expected_.end()) return std::nullopt;
+  return found->second;
+}
+
+void Session::forget(const JobId& job) {
+  const std::scoped_lock lock(mutex_);
+  expected_.erase({job.cluster, job.id});
+}
+
+}  // namespace sdirect

@@ -1,0 +1,65 @@
+#include <fmt/format.h>
+
+#include "client/survey.hpp"
+#include "slurm/hostlist.hpp"
+#include "slurm/query.hpp"
+
+namespace sdirect {
+namespace {
+
+std::string why_no_nodes(const JobStatus& status) {
+  if (status.error) return status.error->message;
+  if (status.complete == false) return "some of its tasks are not accounted for";
+  if (status.finished) return "it ended before it was given any";
+  if (!status.start_time) return "it has not started";
+  return "not all of it has been given nodes yet, or Slurm lists only some";
+}
+
+}  // namespace
+
+JobStatus Client::status(const JobId& job, const StatusOptions& options) const {
+  return std::move(status({&job, 1}, options).front());
+}
+
+std::vector<JobStatus> Client::status(std::span<const JobId> jobs, const StatusOptions& options) const {
+  std::vector<Ledger> ledgers = open_ledgers(*session_, jobs);
+  look_once(ledgers);
+  std::vector<JobStatus> statuses;
+  statuses.reserve(ledgers.size());
+  for (const Ledger& ledger : ledgers) statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
+  return statuses;
+}
+
+std::vector<JobStatus> Client::own_jobs(const StatusOptions& options) const {
+  std::vector<JobStatus> statuses;
+  for (const std::string& cluster : session_->default_clusters()) {
+    try {
+      for (const Ledger& ledger : Survey(cluster, {.eager = false}).own_jobs()) {
+        statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
+      }
+    } catch (const Error& error) {
+      JobStatus& failure = statuses.emplace_back();
+      failure.job.cluster = cluster;
+      failure.error = as_job_error(error);
+    }
+  }
+  return statuses;
+}
+
+std::vector<std::string> Client::nodes(const JobId& job) const {
+  std::vector<Ledger> ledgers = open_ledgers(*session_, {&job, 1});
+  look_once(ledgers);
+  Ledger& ledger = ledgers.front();
+  JobStatus status = ledger.report(slurm::merge_hosts, false);
+  if (status.nodes.empty() && status.has_flag("COMPLETING")) {
+    ledger.observe(slurm::load_job_with_allocation(ledger.job().cluster, ledger.query_id(), {}));
+    status = ledger.report(slurm::merge_hosts, false);
+  }
+  if (status.nodes.empty()) {
+    throw Error(status.error ? status.error->kind : ErrorKind::incomplete,
+                fmt::format("cannot list the nodes of {}: {}", status.job.to_string(), why_no_nodes(status)));
+  }
+  return std::move(status.nodes);
+}
+
+}  // namespace sdirect

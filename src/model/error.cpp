@@ -1,0 +1,24 @@
+#include "sdirect/error.hpp"
+
+namespace sdirect {
+
+std::string_view to_string(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::bad_input: return "bad_input";
+    case ErrorKind::configuration: return "configuration";
+    case ErrorKind::not_found: return "not_found";
+    case ErrorKind::ambiguous: return "ambiguous";
+    case ErrorKind::unknown_cluster: return "unknown_cluster";
+    case ErrorKind::denied: return "denied";
+    case ErrorKind::refused: return "refused";
+    case ErrorKind::unreachable: return "unreachable";
+    case ErrorKind::no_accounting: return "no_accounting";
+    case ErrorKind::accounting_down: return "accounting_down";
+    case ErrorKind::in_doubt: return "in_doubt";
+    case ErrorKind::incomplete: return "incomplete";
+    case ErrorKind::blocked: return "blocked";
+  }
+  return "unknown";
+}
+
+}  // namespace sdirect

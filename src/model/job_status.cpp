@@ -1,0 +1,39 @@
+#include "sdirect/job_status.hpp"
+
+#include "model/text.hpp"
+
+namespace sdirect {
+
+std::string_view to_string(JobState state) {
+  switch (state) {
+    case JobState::pending: return "PENDING";
+    case JobState::suspended: return "SUSPENDED";
+    case JobState::running: return "RUNNING";
+    case JobState::completed: return "COMPLETED";
+    case JobState::cancelled: return "CANCELLED";
+    case JobState::preempted: return "PREEMPTED";
+    case JobState::deadline: return "DEADLINE";
+    case JobState::timeout: return "TIMEOUT";
+    case JobState::failed: return "FAILED";
+    case JobState::out_of_memory: return "OUT_OF_MEMORY";
+    case JobState::boot_fail: return "BOOT_FAIL";
+    case JobState::node_fail: return "NODE_FAIL";
+    case JobState::unknown: break;
+  }
+  return "UNKNOWN";
+}
+
+bool JobStatus::succeeded() const {
+  return finished && state == JobState::completed && exit_code == 0;
+}
+
+std::optional<int> JobStatus::shell_code() const {
+  if (!finished || state == JobState::unknown) return std::nullopt;
+  if (succeeded()) return 0;
+  if (signal) return 128 + *signal;
+  return std::max(exit_code.value_or(1), 1);
+}
+
+bool JobStatus::has_flag(std::string_view flag) const { return contains(flags, flag); }
+
+}  // namespace sdirect

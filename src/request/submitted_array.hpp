@@ -1,0 +1,19 @@
+#pragma once
+
+// The controller forgets which indices an array was given. These read them back. Each takes only
+// an answer that holds all the indices that were `seen`.
+
+#include <optional>
+#include <string_view>
+
+#include "sdirect/index_set.hpp"
+
+namespace sdirect {
+
+/// `line` is a command line whose words were joined without quotes. `script_path` may be empty.
+std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view script_path,
+                                             const IndexSet& seen);
+
+std::optional<IndexSet> array_in_script(std::string_view script, const IndexSet& seen);
+
+}  // namespace sdirect

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "slurm/gate.hpp"
+
+namespace sdirect::slurm {
+
+/// Points libslurm at a cluster for a scope. Another cluster than the local one is looked up in
+/// accounting, once. Only the gate makes one.
+class SelectedCluster {
+ public:
+  explicit SelectedCluster(const std::string& name);
+  SelectedCluster(const SelectedCluster&) = delete;
+  SelectedCluster& operator=(const SelectedCluster&) = delete;
+  ~SelectedCluster();
+};
+
+/// Makes the next call look the cluster up again, as its controller may have moved. Call it
+/// inside the gate.
+void forget_cluster_address(const std::string& name);
+
+/// The members of the federation that a cluster is in, if any. One request.
+std::vector<std::string> federation_of(const std::string& cluster, const Limit& limit = {});
+
+/// The names in "alpha,beta", each once. Only "all" asks accounting.
+std::vector<std::string> cluster_names(const std::string& list, const Limit& limit = {});
+
+}  // namespace sdirect::slurm

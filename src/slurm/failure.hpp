@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sdirect::slurm {
+
+/// Why a libslurm call failed.
+struct Failure {
+  int code = 0;
+  std::vector<std::string> log;
+
+  /// Call it at once after the failed call, inside the gate.
+  static Failure last();
+
+  /// No answer came, as opposed to the answer no.
+  [[nodiscard]] bool in_transport() const;
+  /// The request certainly did not leave this process.
+  [[nodiscard]] bool never_sent() const;
+  /// Slurm's words for the code, and what it logged.
+  [[nodiscard]] std::string cause() const;
+
+  /// Throws Unreachable or Refused. `action` completes "cannot ...".
+  [[noreturn]] void raise(std::string_view action, const std::string& cluster) const;
+};
+
+}  // namespace sdirect::slurm

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "model/record.hpp"
+#include "slurm/gate.hpp"
+
+namespace sdirect::slurm {
+
+// Each is one request unless it says otherwise, and throws Error if the request fails.
+
+/// A job's records: all of an array's or a heterogeneous job's. None if the controller has none.
+Snapshot load_job(const std::string& cluster, std::uint32_t id, const Limit& limit);
+
+struct JobFilter {
+  /// Without it, the controller sends every job that it has.
+  std::optional<std::uint32_t> owner{};
+  /// Only these are decoded; all, if empty.
+  std::unordered_set<std::uint32_t> ids{};
+};
+
+Snapshot load_jobs(const std::string& cluster, JobFilter filter, const Limit& limit);
+
+/// Like load_job, but with the whole node list of a job that is COMPLETING.
+Snapshot load_job_with_allocation(const std::string& cluster, std::uint32_t id, const Limit& limit);
+
+/// Only a job's owner may read it.
+std::string load_script(const std::string& cluster, std::uint32_t id, const Limit& limit);
+
+/// The command line that submitted each record's array; empty where accounting has none yet.
+std::vector<std::string> load_submit_lines(const std::string& cluster, std::vector<Record> records,
+                                           const Limit& limit);
+
+}  // namespace sdirect::slurm

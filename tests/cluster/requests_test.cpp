@@ -1,0 +1,29 @@
+// How many requests each call costs, as the controller counts them.
+
+#include "cluster/common.hpp"
+
+using Counts = std::map<std::string, int>;
+
+LAB_TEST("each command asks the controller once") {
+  const PrivateCluster cluster({});
+  const auto cost = [](const std::string& arguments) {
+    return requests_during([&] { must("sdirect " + arguments); });
+  };
+  const Counts one_job{{"REQUEST_JOB_INFO_SINGLE", 1}};
+  const Counts one_listing{{"REQUEST_JOB_USER_INFO", 1}};
+
+  CHECK(cost("submit -H --wrap true") == Counts{{"REQUEST_SUBMIT_BATCH_JOB", 1}});
+  CHECK(cost("submit --dry-run --wrap true").empty());
+  CHECK(cost("status 1") == one_job);
+  CHECK(cost("status 1 1 own:1") == one_job);
+  CHECK(cost("status") == one_listing);
+  CHECK(cost("cancel 1") == Counts{{"REQUEST_KILL_JOB", 1}});
+
+  const std::string array = submit("--wait -a 0-3 --wrap true");
+  for (const char* command : {"status --tasks ", "wait ", "nodes "}) CHECK(cost(command + array) == one_job);
+
+  write("job.sh", "#!/bin/sh\n");
+  must("yes job.sh | head -50 | sdirect submit -H --each - >ids || [ -s ids ]; sdirect cancel - <ids");
+  CHECK(cost("status - <ids") == one_listing);
+  CHECK(cost("wait - <ids || [ $? = 1 ]") == one_listing);
+}
