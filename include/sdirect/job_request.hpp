@@ -37,9 +37,11 @@ struct SDIRECT_API JobRequest {
   /// Slurm's own ceiling. A controller's default limit is 4 MiB.
   static constexpr std::size_t max_script_size = std::size_t{512} << 20U;
 
-  /// Reads a script; a bare name is looked for here, then on the PATH. Throws BadInput.
+  /// Reads a script; a bare name is looked for in `folder`, then on the PATH, then here, as sbatch
+  /// does with the folder of --chdir. Throws BadInput.
   static JobRequest from_script(const std::filesystem::path& path,
-                                std::vector<std::string> arguments = {});
+                                std::vector<std::string> arguments = {},
+ const std::filesystem::path& folder = {});
   /// Reads a script from standard input. Throws BadInput.
   static JobRequest from_standard_input();
   /// Takes a script's text.

@@ -13,11 +13,11 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The path under which sbatch would record the script.
-fs::path locate_script(const fs::path& path) {
+fs::path locate_script(const fs::path& path, const fs::path& first_folder) {
   if (path.native().starts_with('.') || path.is_absolute()) return path;
   const char* search_path = std::getenv("PATH");
   std::vector<std::string_view> folders = split(search_path != nullptr ? search_path : "", ':');
-  folders.insert(folders.begin(), "");
+  folders.insert(folders.begin(), first_folder.native());
   std::error_code ignored;
   for (const std::string_view folder : folders) {
     fs::path candidate = fs::absolute(folder / path, ignored);
@@ -28,8 +28,8 @@ fs::path locate_script(const fs::path& path) {
 
 }  // namespace
 
-JobRequest JobRequest::from_script(const fs::path& path, std::vector<std::string> arguments) {
-  const fs::path found = locate_script(path);
+JobRequest JobRequest::from_script(const fs::path& path, std::vector<std::string> arguments, const fs::path& folder) {
+  const fs::path found = locate_script(path, folder);
   JobRequest request = from_text(read_file(found, max_script_size));
   request.script_path = found;
   request.arguments = std::move(arguments);

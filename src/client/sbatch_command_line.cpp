@@ -92,7 +92,11 @@ JobRequest SbatchCommandLine::request_for(std::span<const std::string> command) 
     throw BadInput(fmt::format("--wrap takes no script, but {} follows it; quote the whole command",
                                quote(command.front())));
   }
-  return with_options(JobRequest::from_script(command.front(), {command.begin() + 1, command.end()}), *this);
+  std::string folder;
+  for (const auto& options : components) {
+    for (const auto& [name, value] : options) folder = name == "chdir" ? value.value_or("") : folder;
+  }
+  return with_options(JobRequest::from_script(command.front(), {command.begin() + 1, command.end()}, folder), *this);
 }
 
 }  // namespace sdirect

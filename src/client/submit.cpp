@@ -21,6 +21,8 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Notify = std::function<void(const std::string&)>;
 
+constexpr std::size_t usual_script_limit = std::size_t{4} << 20U;
+
 std::uint32_t next_serial() {
   static std::atomic<std::uint32_t> serial = std::random_device()();
   return serial++;
@@ -109,6 +111,13 @@ slurm::Accepted send(const Plan& plan, const SubmitOptions& options, const Notif
       if (slurm::is_array_refusal(refusal.slurm_code()) ||
           std::string_view(refusal.what()).ends_with("Invalid job array specification")) {
         name_array_limit(refusal, plan);
+      }
+      if (plan.script.size() > usual_script_limit) {
+        throw Refused(refusal.kind(),
+                      fmt::format("{}; the script has {} bytes, and unless the site has raised "
+                                  "max_script_size, the limit is 4 MiB",
+                                  refusal.what(), plan.script.size()),
+                      refusal.slurm_code());
       }
       throw;
     }

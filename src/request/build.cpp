@@ -84,6 +84,8 @@ JobSpec build_job(const Settings& settings, const std::string& default_name, con
   settle_paths(job, caller);
   settle_resources(job, settings, dialect);
   settle_shape(job, dialect, caller, notes);
+  if (job.tasks) job.flags.emplace("tasks-given");
+  if (job.cpus_per_task) job.flags.emplace("cpus-given");
   return job;
 }
 

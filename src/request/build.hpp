@@ -14,6 +14,17 @@ JobSpec build_job(const Settings& settings, const std::string& default_name, con
 /// Throws BadInput if a setting's value is not valid in itself.
 void check_values(const Settings& settings, const Dialect& dialect, const Caller& caller);
 
+/// Adds the counts that follow from the job's generic resources. The job's environment does not
+/// show them, so this comes after that is made. Throws BadInput if they contradict the job.
+void imply_counts(JobSpec& job, const Dialect& dialect);
+
+/// "gpu:a100=2" as a name and a count.
+struct Resource {
+  explicit Resource(std::string_view item);
+  std::string name;
+  std::string count;
+};
+
 // The steps of build_job.
 
 /// Settles the node list, and the numbers of nodes, tasks and CPUs.

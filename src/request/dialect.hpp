@@ -31,6 +31,8 @@ struct Dialect {
   bool node_tasks_set_task_count = false;
   bool node_tasks_set_node_count = true;
   bool nodelist_raises_node_count = false;
+  bool gpus_raise_cpu_count = true;
+  bool implied_tasks_raise_cpu_count = true;
   bool checks_sharing_and_cpus = true;
   bool checks_threads_and_arbitrary = true;
   bool checks_segments = true;

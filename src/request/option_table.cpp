@@ -194,7 +194,7 @@ constexpr auto surroundings_options = std::to_array<Option>({
    "when to send mail, such as END,FAIL", "", per_component | accumulates},
   {"mail-user", 0, "ADDRESS", read::text<&J::mail_user>, "where to send it", "", per_component},
   {"profile", 0, "KINDS", read::profile, "detailed data to gather", "SBATCH_PROFILE"},
-  {"acctg-freq", 0, "SPEC", read::text<&J::accounting_frequency>,
+  {"acctg-freq", 0, "SPEC", read::accounting_frequency,
    "how often to sample its use", "SBATCH_ACCTG_FREQ"},
   {"ignore-pbs", 0, "", nullptr, "pass over #PBS and #BSUB lines", "SBATCH_IGNORE_PBS"},
 });

@@ -224,6 +224,10 @@ Plan Planner::plan(const std::string& cluster) const {
     plan.components.push_back(build_job(settings, name, dialect, caller, plan.notes));
   }
   plan.environment = job_environment(plan.components, std::move(plan.environment), dialect, caller);
+  for (JobSpec& job : plan.components) {
+    // With -M, sbatch leaves these to the controller.
+    if (!job.clusters) imply_counts(job, dialect);
+  }
   plan.submit_line = submit_line(plan, layers_.flags);
   return plan;
 }

@@ -70,6 +70,16 @@ std::time_t moment_of(const OptionUse& use) {
   return *time;
 }
 
+void accounting_frequency(const OptionUse& use) {
+  for (const std::string_view item : items(use.value, ",")) {
+    const auto [kind, seconds] = cut(item, '=');
+    if (seconds) one_of(use, kind, {"task", "energy", "network", "filesystem"});
+    const std::string_view interval = seconds.value_or(kind);
+    if (interval.empty() || !is_digit(interval.front())) throw BadInput("expected KIND=SECONDS, such as task=30");
+  }
+  use.job.accounting_frequency = use.value;
+}
+
 void array(const OptionUse& use) {
   // An empty value turns an earlier --array off.
   use.job.array_size = use.value.empty() ? 0 : read_array(use.value).size();

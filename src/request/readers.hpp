@@ -48,6 +48,7 @@ void moment(const OptionUse& use) {
   use.job.*field = moment_of(use);
 }
 
+void accounting_frequency(const OptionUse& use);
 void array(const OptionUse& use);
 void distribution(const OptionUse& use);
 void exclusive(const OptionUse& use);

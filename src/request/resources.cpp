@@ -18,18 +18,6 @@ void add_items(JobSpec::Text& to, const std::string& prefix, const JobSpec::Text
   }
 }
 
-/// "gres/gpu:a100=2" as a name and a count.
-struct Resource {
-  explicit Resource(std::string_view item) {
-    const auto at = item.find_last_of(":=");
-    const bool counted = at + 1 < item.size() && at != std::string_view::npos && is_digit(item[at + 1]);
-    name = counted ? item.substr(0, at) : item;
-    count = counted ? item.substr(at + 1) : "1";
-  }
-  std::string name;
-  std::string count;
-};
-
 /// The items of --tres-per-task, into which -c and --gpus-per-task go too.
 class TaskResources {
  public:
@@ -52,7 +40,7 @@ class TaskResources {
     const std::string item = resource.name + separator_ + resource.count;
     const auto same = find(resource.name);
     if (same == items_.end()) {
-      items_.insert(items_.begin(), item);
+      if (resource.count != "0") items_.insert(items_.begin(), item);
       return;
     }
     const Setting* own = find_setting(*settings_, option);
@@ -116,6 +104,14 @@ void settle_task_resources(JobSpec& job, const Settings& settings, char separato
 }
 
 }  // namespace
+
+Resource::Resource(std::string_view item) {
+  const auto at = item.find_last_of(":=");
+  const bool counted = at != std::string_view::npos && at + 1 < item.size() && is_digit(item[at + 1]) &&
+                       item.find_first_not_of("0123456789", at + 1) >= item.size() - 1;
+  name = counted ? item.substr(0, at) : item;
+  count = counted ? item.substr(at + 1) : "1";
+}
 
 void settle_resources(JobSpec& job, const Settings& settings, const Dialect& dialect) {
   const std::string gpu = dialect.gres_prefix + "gpu:";

@@ -1,6 +1,7 @@
 #include "request/values.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <limits>
@@ -101,8 +102,11 @@ IndexSet read_array(std::string_view text) {
 
 NodeRange read_node_range(std::string_view text) {
   if (text.find_first_of(",:") != std::string_view::npos) {
-    const IndexSet counts = IndexSet::parse(text);
-    return {*counts.begin(), *std::prev(counts.end()), std::string(text)};
+    IndexSet counts = IndexSet::parse(text);
+    // In sbatch, a range with a step stops short of its upper end.
+    const auto [range, step] = cut(text, ':');
+    if (step && counts.size() > 1) counts = counts - IndexSet::parse(cut(range, '-').tail.value_or(range));
+    return {*counts.begin(), *std::prev(counts.end()), fmt::format("{}", fmt::join(counts, ","))};
   }
   const auto [first, last] = cut(text, '-');
   const std::uint32_t lowest = read_scaled_count(first);

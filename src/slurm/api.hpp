@@ -71,7 +71,8 @@ using OwnedConfiguration = Owned<slurm_conf_t, slurm_free_ctl_conf>;
 #endif
 using OwnedJobs = Owned<job_info_msg_t, slurm_free_job_info_msg>;
 
-/// Stands in for a C call's out-parameter, and hands what it receives to `owner`.
+/// Stands in for a C call's out-parameter, and hands what it receives to `owner` at the end
+/// of the full expression.
 template <class Owner>
 class Receive {
  public:

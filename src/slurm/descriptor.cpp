@@ -13,6 +13,8 @@ struct Word {
 constexpr auto job_flags = std::to_array<Word>({
     {"kill-on-invalid-dep=yes", KILL_INV_DEP},
     {"kill-on-invalid-dep=no", NO_KILL_INV_DEP},
+    {"tasks-given", JOB_NTASKS_SET},
+    {"cpus-given", JOB_CPUS_SET},
     {"spread-job", SPREAD_JOB},
     {"use-min-nodes", USE_MIN_NODES},
     {"disable-binding", GRES_DISABLE_BIND},
@@ -160,8 +162,6 @@ void describe_size(const JobSpec& job, job_desc_msg_t& into) {
   put(into.pn_min_memory, job.memory);
   if (job.memory_per_cpu) into.pn_min_memory = *job.memory_per_cpu | MEM_PER_CPU;
   if (job.spare_threads) into.core_spec = *job.spare_threads | CORE_SPEC_THREAD;
-  if (job.tasks) into.bitflags |= JOB_NTASKS_SET;
-  if (job.cpus_per_task) into.bitflags |= JOB_CPUS_SET;
   if (job.flags.contains("overcommit")) into.overcommit = 1;
 }
 

@@ -30,7 +30,8 @@ bool passes(int code) {
   if (failure.in_transport() && !failure.never_sent()) throw InDoubt(failure.cause(), failure.code);
   if (passes(failure.code)) {
     throw PassingRefusal(ErrorKind::refused,
-                         fmt::format("cannot submit the job on {}: {}", cluster, failure.cause()),
+                         fmt::format("cannot submit the job on {}: {}", cluster,
+                                     failure.code == EAGAIN ? "its queue is full (MaxJobCount)" : failure.cause()),
                          failure.code);
   }
   failure.raise("submit the job", cluster);
@@ -82,7 +83,8 @@ Forecast send_trial(const Plan& plan) {
     std::vector<std::string> nodelists;
     for (job_desc_msg_t& job : descriptors.jobs) {
       Owned<will_run_response_msg_t, slurm_free_will_run_response_msg> reply;
-      if (slurm_job_will_run2(&job, Receive(reply)) != SLURM_SUCCESS || !reply) {
+      const int result = slurm_job_will_run2(&job, Receive(reply));
+      if (result != SLURM_SUCCESS || !reply) {
         Failure::last().raise("run the job", plan.cluster);
       }
       const std::chrono::sys_seconds start{std::chrono::seconds(reply->start_time)};
