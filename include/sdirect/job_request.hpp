@@ -41,7 +41,7 @@ struct SDIRECT_API JobRequest {
   /// does with the folder of --chdir. Throws BadInput.
   static JobRequest from_script(const std::filesystem::path& path,
                                 std::vector<std::string> arguments = {},
- const std::filesystem::path& folder = {});
+                                const std::filesystem::path& folder = {});
   /// Reads a script from standard input. Throws BadInput.
   static JobRequest from_standard_input();
   /// Takes a script's text.

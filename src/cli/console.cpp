@@ -17,9 +17,8 @@ std::size_t safe_length(std::string_view text) {
   if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
   const auto length = static_cast<std::size_t>(std::countl_one(lead));
   if (lead < 0xc2 || length > 4 || length > text.size()) return 0;
-  const bool continued = std::ranges::all_of(text.substr(1, length - 1), [](unsigned char byte) {
-    return std::countl_one(byte) == 1;
-  });
+  const bool continued = std::ranges::all_of(
+      text.substr(1, length - 1), [](unsigned char byte) { return std::countl_one(byte) == 1; });
   const bool c1_control = lead == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0;
   return continued && !c1_control ? length : 0;
 }

@@ -21,7 +21,8 @@ void flush();
 /// A line on standard error, under the program's name.
 void say(std::string_view message);
 
-/// The text with control characters and broken UTF-8 spelled out, so that it cannot drive a terminal.
+/// The text with control characters and broken UTF-8 spelled out, so that it cannot drive a
+/// terminal.
 std::string printable(std::string_view text);
 
 /// RFC 3339, in UTC.

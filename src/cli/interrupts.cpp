@@ -27,7 +27,7 @@ std::stop_token catch_interrupts() {
   sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     // What nohup has ignored stays ignored.
-    struct sigaction inherited {};
+    struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, signal);
   }

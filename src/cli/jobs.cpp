@@ -29,7 +29,8 @@ std::vector<JobId> read_jobs(Arguments operands) {
   std::vector<JobId> jobs;
   for (const std::string& operand : operands) {
     try {
-      const std::vector<JobId> more = JobId::parse_list(operand == "-" ? standard_input() : operand);
+      const std::vector<JobId> more =
+          JobId::parse_list(operand == "-" ? standard_input() : operand);
       // As from "$job" after a submission that failed.
       if (more.empty() && operand != "-") throw UsageError("an empty argument is not a job");
       jobs.insert(jobs.end(), more.begin(), more.end());

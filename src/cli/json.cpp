@@ -37,7 +37,9 @@ class Object {
   }
   Object& error(const std::optional<JobError>& error) {
     if (!error) return add("error", nullptr);
-    return add("error", Object().text("kind", to_string(error->kind)).text("message", error->message).take());
+    return add(
+        "error",
+        Object().text("kind", to_string(error->kind)).text("message", error->message).take());
   }
   Object& route(Route route, const std::string& reason) {
     return add("route", route == Route::direct ? "direct" : "sbatch").text("route_reason", reason);
@@ -100,7 +102,8 @@ std::string plain_text(const Json& value) {
   if (value.is_string()) return printable(value.get<std::string>());
   if (!value.is_array()) return dump(value);
   std::string list;
-  for (const Json& item : value) list.append(list.empty() ? "" : ",").append(printable(item.get<std::string>()));
+  for (const Json& item : value)
+    list.append(list.empty() ? "" : ",").append(printable(item.get<std::string>()));
   return list;
 }
 
@@ -159,9 +162,10 @@ StatusFormat::StatusFormat(std::string_view format) {
     const auto end = format.find('}');
     const std::string field(format.substr(1, end - 1));
     if (end == std::string_view::npos || !known.contains(field)) {
-      throw BadInput(fmt::format("--format: '{{{}}}' is no field; they are those of --json, as in "
-                                 "'{{job}} {{state}}'",
-                                 field));
+      throw BadInput(
+          fmt::format("--format: '{{{}}}' is no field; they are those of --json, as in "
+                      "'{{job}} {{state}}'",
+                      field));
     }
     pieces_.push_back({std::exchange(text, {}), field});
     format.remove_prefix(end + 1);

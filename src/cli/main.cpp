@@ -31,7 +31,8 @@ int failure(int usual) { return codes_reserved ? exit_code::unknown : usual; }
 
 void print_help() {
   print("usage: sdirect COMMAND [ARGUMENTS...]\n");
-  for (const Command& command : commands) print(fmt::format("  {:9}{}", command.name, command.summary));
+  for (const Command& command : commands)
+    print(fmt::format("  {:9}{}", command.name, command.summary));
   print("\nA job is 12, alpha:12, alpha:12_7, alpha:12_[1-9] or alpha:12+1.");
   print("See 'sdirect COMMAND --help' for more.");
 }

@@ -25,7 +25,8 @@ void Parser::flag(const std::string& name, bool& value, const std::string& help)
 
 void Parser::option(const std::string& name, const std::string& kind,
                     std::optional<std::string>& value, const std::string& help) {
-  app_->add_option_function<std::string>(name, [&value](const std::string& text) { value = text; }, help)
+  app_->add_option_function<std::string>(
+          name, [&value](const std::string& text) { value = text; }, help)
       ->type_name(kind)
       ->take_last();
 }
@@ -35,7 +36,8 @@ void Parser::parse(Arguments arguments, bool jobs_required) {
   try {
     app_->parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    app_->add_option("JOB", jobs, "such as alpha:12, or - to read them from standard input")->type_name("");
+    app_->add_option("JOB", jobs, "such as alpha:12, or - to read them from standard input")
+        ->type_name("");
     print(app_->help());
     throw HelpShown();
   } catch (const CLI::ParseError& error) {

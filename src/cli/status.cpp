@@ -37,7 +37,8 @@ void print_as_table(const std::vector<JobStatus>& statuses) {
   for (const JobStatus* status : lines_of(statuses)) {
     if (status->job.id == 0) continue;
     rows.push_back({status->job.to_string(), std::string(to_string(status->state)), status->name,
-                    status->partition, status->nodelist, status->error ? "" : status->explanation()});
+                    status->partition, status->nodelist,
+                    status->error ? "" : status->explanation()});
   }
   print_table(std::move(rows));
 }
@@ -51,9 +52,11 @@ int status(Arguments arguments) {
   Filter filter;
   StatusOptions options;
   std::optional<std::string> format_text;
-  parser.option("--format", "TEXT", format_text, "a line such as '{job} {state}', with JSON's fields");
+  parser.option("--format", "TEXT", format_text,
+                "a line such as '{job} {state}', with JSON's fields");
   parser.flag("--tasks", options.tasks, "show each task of an array");
-  parser.flag("--active", filter.active, "only what has not finished; a job that is gone is no error");
+  parser.flag("--active", filter.active,
+              "only what has not finished; a job that is gone is no error");
   parser.flag("--failed", filter.failed, "only what has failed");
   parser.parse(arguments, false);
   if (format_text && parser.json) throw UsageError("--json and --format exclude each other");
@@ -66,7 +69,8 @@ int status(Arguments arguments) {
 
   const std::vector<JobId> jobs = read_jobs(parser.jobs);
   const Client client = make_client(parser.clusters);
-  std::vector<JobStatus> statuses = parser.jobs.empty() ? client.own_jobs(options) : client.status(jobs, options);
+  std::vector<JobStatus> statuses =
+      parser.jobs.empty() ? client.own_jobs(options) : client.status(jobs, options);
 
   int code = 0;
   for (JobStatus& status : statuses) {

@@ -34,7 +34,8 @@ constexpr std::string_view synopsis = R"(usage: sdirect submit [OPTIONS] [SCRIPT
 Submit a batch job with sbatch's options, and print CLUSTER:ID. Flags beat
 #SBATCH lines, which beat SBATCH_* variables. A lone : starts another component.)";
 
-constexpr std::string_view own_help = R"(      --json                       print JSON; with --wait, the final status
+constexpr std::string_view own_help =
+    R"(      --json                       print JSON; with --wait, the final status
       --dry-run                    list each option and its source, and stop
       --each                       submit each script, or each line of input
       --sbatch-env=MODE            variables: fill (the default), override or ignore
@@ -87,7 +88,8 @@ class Submit {
         if (name == "interval") flags_.interval = value;
       }
     } catch (const BadInput& error) {
-      if (std::ranges::any_of(arguments, [](const auto& word) { return word == "--wait" || word == "-W"; })) {
+      if (std::ranges::any_of(arguments,
+                              [](const auto& word) { return word == "--wait" || word == "-W"; })) {
         reserve_exit_codes();
       }
       throw UsageError(error.what());
@@ -106,7 +108,8 @@ class Submit {
       print_version();
       return 0;
     }
-    if (line_.has("quiet") && line_.has("verbose")) throw UsageError("--quiet and --verbose exclude each other");
+    if (line_.has("quiet") && line_.has("verbose"))
+      throw UsageError("--quiet and --verbose exclude each other");
     Client client = line_.has("quiet") ? Client() : make_client("");
     return line_.has("each") ? submit_each(client) : submit_one(client);
   }
@@ -128,22 +131,25 @@ class Submit {
       print(to_json(job));
       return;
     }
-    std::vector<Row> rows{{"cluster", job.cluster()},
-                          {"route", job.route() == Route::direct ? "direct" : "sbatch: " + job.route_reason()}};
+    std::vector<Row> rows{
+        {"cluster", job.cluster()},
+        {"route", job.route() == Route::direct ? "direct" : "sbatch: " + job.route_reason()}};
     std::size_t component = 0;
     for (const ResolvedOption& option : job.options()) {
       if (std::exchange(component, option.component) != option.component) rows.push_back({":"});
-      rows.push_back({"--" + option.name + (option.value ? "=" + *option.value : ""), option.source});
+      rows.push_back(
+          {"--" + option.name + (option.value ? "=" + *option.value : ""), option.source});
     }
     print_table(std::move(rows));
   }
 
   void show_forecast(const Forecast& forecast) const {
-    print(flags_.json ? to_json(forecast)
-                      : fmt::format("would start at {} on {}, with {} CPUs on {}{}{}",
-                                    timestamp(forecast.start_time), forecast.cluster, forecast.cpus,
-                                    forecast.nodelist, forecast.partition.empty() ? "" : " in partition ",
-                                    forecast.partition));
+    print(flags_.json
+              ? to_json(forecast)
+              : fmt::format("would start at {} on {}, with {} CPUs on {}{}{}",
+                            timestamp(forecast.start_time), forecast.cluster, forecast.cpus,
+                            forecast.nodelist, forecast.partition.empty() ? "" : " in partition ",
+                            forecast.partition));
   }
 
   /// True if the job is only to be looked at.
@@ -164,7 +170,8 @@ class Submit {
     } else if (flags_.json) {
       print(to_json(submission));
     } else if (parsable) {
-      print(submission.cluster_named ? fmt::format("{};{}", id.id, id.cluster) : std::to_string(id.id));
+      print(submission.cluster_named ? fmt::format("{};{}", id.id, id.cluster)
+                                     : std::to_string(id.id));
     } else if (!line_.has("quiet")) {
       print(id.to_string());
     }
@@ -183,7 +190,8 @@ class Submit {
   }
 
   int submit_one(Client& client) {
-    if (line_.operands.empty() && !line_.has("wrap") && !line_.has("external") && isatty(STDIN_FILENO) != 0) {
+    if (line_.operands.empty() && !line_.has("wrap") && !line_.has("external") &&
+        isatty(STDIN_FILENO) != 0) {
       say("reading the script from the terminal; end it with Ctrl-D");
     }
     const PreparedJob job = client.prepare(with_mode(line_.request()));
@@ -194,7 +202,8 @@ class Submit {
     if (line_.has("verbose")) {
       if (job.route() == Route::sbatch) say("through sbatch: " + job.route_reason());
       for (const ResolvedOption& option : job.options()) {
-        say(fmt::format("--{}{}{} ({})", option.name, option.value ? "=" : "", option.value.value_or(""), option.source));
+        say(fmt::format("--{}{}{} ({})", option.name, option.value ? "=" : "",
+                        option.value.value_or(""), option.source));
       }
     }
     const Submission submission = client.submit(job, begin_submitting(waits));

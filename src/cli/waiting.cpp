@@ -33,7 +33,8 @@ bool may_be_active(const JobStatus& status) {
   if (!status.error) return !status.finished;
   const ErrorKind kind = status.error->kind;
   return !status.finished && !status.job.cluster.empty() &&
-         (kind == ErrorKind::unreachable || kind == ErrorKind::accounting_down || kind == ErrorKind::blocked);
+         (kind == ErrorKind::unreachable || kind == ErrorKind::accounting_down ||
+          kind == ErrorKind::blocked);
 }
 
 const char* why_it_ended(WaitEnd end) {
@@ -50,8 +51,8 @@ void leave(Client& client, const WaitResult& result, bool cancel) {
     active.push_back(status.job);
     names.push_back(status.job.to_string());
   }
-  say(fmt::format("{}; {}: {}", why_it_ended(result.end), cancel ? "cancelling" : "left as they are",
-                  fmt::join(names, " ")));
+  say(fmt::format("{}; {}: {}", why_it_ended(result.end),
+                  cancel ? "cancelling" : "left as they are", fmt::join(names, " ")));
   if (!cancel) return;
   for (const CancelResult& outcome : client.cancel(active)) {
     if (outcome.error) complain(outcome.job, outcome.error->message);

@@ -26,7 +26,8 @@ std::vector<CancelResult> Client::cancel(std::span<const JobId> jobs) {
   std::vector<CancelResult> results;
   std::map<std::string, JobError> silent_clusters;
   const auto attempt = [&](CancelResult& result, const auto& action) {
-    if (const auto silent = silent_clusters.find(result.job.cluster); silent != silent_clusters.end()) {
+    if (const auto silent = silent_clusters.find(result.job.cluster);
+        silent != silent_clusters.end()) {
       result.error = silent->second;
       return;
     }
@@ -65,7 +66,8 @@ void Client::cancel(const JobId& job) {
   if (!result.error) return;
   const std::string message = fmt::format("{}: {}", result.job.to_string(), result.error->message);
   const ErrorKind kind = result.error->kind;
-  if (kind == ErrorKind::unreachable || kind == ErrorKind::accounting_down) throw Unreachable(kind, message);
+  if (kind == ErrorKind::unreachable || kind == ErrorKind::accounting_down)
+    throw Unreachable(kind, message);
   throw Refused(kind, message);
 }
 

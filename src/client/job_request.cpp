@@ -28,7 +28,8 @@ fs::path locate_script(const fs::path& path, const fs::path& first_folder) {
 
 }  // namespace
 
-JobRequest JobRequest::from_script(const fs::path& path, std::vector<std::string> arguments, const fs::path& folder) {
+JobRequest JobRequest::from_script(const fs::path& path, std::vector<std::string> arguments,
+                                   const fs::path& folder) {
   const fs::path found = locate_script(path, folder);
   JobRequest request = from_text(read_file(found, max_script_size));
   request.script_path = found;

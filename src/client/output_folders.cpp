@@ -23,7 +23,8 @@ struct Folder {
 Folder known_folder(const fs::path& pattern, const JobStatus& job) {
   Folder folder{pattern.parent_path()};
   // %a would come out as the stand-in that a job outside an array gets.
-  while (has_text(folder.path.native(), "%a") || expand_file_pattern(folder.path.native(), job, "").empty()) {
+  while (has_text(folder.path.native(), "%a") ||
+         expand_file_pattern(folder.path.native(), job, "").empty()) {
     folder = {folder.path.parent_path(), false};
   }
   folder.path = expand_file_pattern(folder.path.native(), job, "");
@@ -33,7 +34,8 @@ Folder known_folder(const fs::path& pattern, const JobStatus& job) {
 std::optional<std::string> obstacle(const Folder& folder) {
   std::error_code error;
   fs::path existing = folder.path;
-  while (!fs::exists(existing, error) && existing.has_relative_path()) existing = existing.parent_path();
+  while (!fs::exists(existing, error) && existing.has_relative_path())
+    existing = existing.parent_path();
   if (!fs::is_directory(existing, error)) return existing.native() + " is not a folder";
   if (access(existing.c_str(), W_OK | X_OK) != 0) {
     return fmt::format("cannot write in {}: {}", existing.native(), last_system_error());
@@ -64,8 +66,9 @@ std::vector<std::string> prepare_output_folders(const Plan& plan) {
     if (to_lower(pattern) == "none" || access(file.c_str(), W_OK) == 0) continue;
     // The job is still sent: its nodes may have file systems that this host does not.
     if (const auto cause = obstacle(known_folder(file, job))) {
-      notes.push_back(fmt::format("the job will fail at its start unless its node can create {}: {}",
-                                  file.native(), *cause));
+      notes.push_back(
+          fmt::format("the job will fail at its start unless its node can create {}: {}",
+                      file.native(), *cause));
     }
   }
   return notes;

@@ -17,7 +17,8 @@ Forecast send_trial(const Plan& plan) {
   return plan.sbatch_reason ? sbatch::send_trial(plan) : slurm::send_trial(plan);
 }
 
-std::shared_ptr<Plan> earliest_start(const Planner& planner, const std::vector<std::string>& clusters) {
+std::shared_ptr<Plan> earliest_start(const Planner& planner,
+                                     const std::vector<std::string>& clusters) {
   std::shared_ptr<Plan> best;
   std::pair<std::chrono::sys_seconds, bool> best_rank;
   std::vector<std::string> failures;
@@ -28,8 +29,9 @@ std::shared_ptr<Plan> earliest_start(const Planner& planner, const std::vector<s
       // Each answer is a little later than the one before, so all that can start now are equal.
       const auto now = std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
       const auto start = send_trial(*plan).start_time;
-      const std::pair rank{start <= now + std::chrono::seconds(1) ? std::chrono::sys_seconds{} : start,
-                           cluster != slurm::site().cluster};
+      const std::pair rank{
+          start <= now + std::chrono::seconds(1) ? std::chrono::sys_seconds{} : start,
+          cluster != slurm::site().cluster};
       if (!best || rank < best_rank) {
         best = std::move(plan);
         best_rank = rank;
@@ -40,7 +42,8 @@ std::shared_ptr<Plan> earliest_start(const Planner& planner, const std::vector<s
       failures.emplace_back(error.what());
     }
   }
-  const std::string causes = fmt::format("no cluster can take the job: {}", fmt::join(failures, "; "));
+  const std::string causes =
+      fmt::format("no cluster can take the job: {}", fmt::join(failures, "; "));
   if (!best && refusals == 0) throw Unreachable(ErrorKind::unreachable, causes);
   if (!best) throw Refused(ErrorKind::refused, causes);
   best->notes.insert(best->notes.end(), failures.begin(), failures.end());
@@ -59,7 +62,8 @@ std::shared_ptr<Plan> plan_request(Session& session, const JobRequest& request) 
       .default_clusters = session.options().clusters,
       .cli_filters = std::move(plugins.cli_filters),
       .spank_plugins = std::move(plugins.spank),
-      .schedules_gpus = [](const std::string& cluster) { return slurm::cluster_facts(cluster).schedules_gpus; },
+      .schedules_gpus =
+          [](const std::string& cluster) { return slurm::cluster_facts(cluster).schedules_gpus; },
       .vet_dependency = vet_dependency,
   };
   const Planner planner(request, surroundings);
@@ -90,7 +94,8 @@ std::vector<ResolvedOption> PreparedJob::options() const {
   std::vector<ResolvedOption> options;
   for (std::size_t component = 0; component < plan_->settings.size(); ++component) {
     for (const Setting& setting : plan_->settings[component]) {
-      options.push_back({component, std::string(setting.option->name), setting.value, setting.source});
+      options.push_back(
+          {component, std::string(setting.option->name), setting.value, setting.source});
     }
   }
   return options;

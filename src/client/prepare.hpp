@@ -10,7 +10,8 @@ namespace sdirect {
 /// Plans a request for the cluster that would start it first. Throws Error.
 std::shared_ptr<Plan> plan_request(Session& session, const JobRequest& request);
 
-/// Makes the folders of a job's output files where its nodes will not, and names what is in the way.
+/// Makes the folders of a job's output files where its nodes will not, and names what is in the
+/// way.
 std::vector<std::string> prepare_output_folders(const Plan& plan);
 
 }  // namespace sdirect

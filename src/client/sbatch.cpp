@@ -15,7 +15,8 @@ namespace {
 
 Outcome run(const Plan& plan, const char* first_argument, Environment environment) {
   Command command{.words = {"sbatch", first_argument}, .environment = std::move(environment)};
-  command.words.insert(command.words.end(), plan.sbatch_arguments.begin(), plan.sbatch_arguments.end());
+  command.words.insert(command.words.end(), plan.sbatch_arguments.begin(),
+                       plan.sbatch_arguments.end());
   if (plan.sbatch_reads_input) command.input = plan.script;
   return run_command(command);
 }
@@ -33,20 +34,24 @@ std::vector<std::string> lines_of(std::string_view text) {
 
 /// Only sbatch's words tell a refusal from a lost reply.
 [[noreturn]] void raise(const Outcome& outcome, const Plan& plan) {
-  const std::string cause = fmt::format("{}", fmt::join(lines_of(outcome.errors + outcome.output), "; "));
+  const std::string cause =
+      fmt::format("{}", fmt::join(lines_of(outcome.errors + outcome.output), "; "));
   if (has_text(cause, "(connect failure)") || has_text(cause, "Munge encode failed")) {
-    throw Unreachable(ErrorKind::unreachable,
-                      fmt::format("sbatch cannot reach the controller of {}: {}", plan.cluster, cause));
+    throw Unreachable(
+        ErrorKind::unreachable,
+        fmt::format("sbatch cannot reach the controller of {}: {}", plan.cluster, cause));
   }
   constexpr auto lost_reply = std::to_array<std::string_view>(
-      {"Socket timed out", "Zero Bytes", "(send failure)", "(receive failure)", "(shutdown failure)",
-       "Connection reset", "Insane message", "Unexpected message", "Unexpected missing socket",
-       "Protocol authentication error", "Incomplete packet"});
+      {"Socket timed out", "Zero Bytes", "(send failure)", "(receive failure)",
+       "(shutdown failure)", "Connection reset", "Insane message", "Unexpected message",
+       "Unexpected missing socket", "Protocol authentication error", "Incomplete packet"});
   if (outcome.killed || outcome.exit_code == 0 ||
-      std::ranges::any_of(lost_reply, [&](std::string_view words) { return has_text(cause, words); })) {
+      std::ranges::any_of(lost_reply,
+                          [&](std::string_view words) { return has_text(cause, words); })) {
     throw InDoubt(cause.empty() ? "sbatch ended without an id" : cause, 0);
   }
-  throw Refused(ErrorKind::refused, fmt::format("sbatch refused the job for {}: {}", plan.cluster, cause));
+  throw Refused(ErrorKind::refused,
+                fmt::format("sbatch refused the job for {}: {}", plan.cluster, cause));
 }
 
 /// The word after `label` in sbatch's sentence about a trial.
@@ -88,7 +93,9 @@ slurm::Accepted send_job(const Plan& plan, std::uint32_t& mark) {
   // A plugin may print on either stream. The id is the last line that is one.
   slurm::Accepted accepted{.messages = lines_of(outcome.errors)};
   std::vector<std::string> printed = lines_of(outcome.output);
-  const auto id_in = [](const std::string& line) { return to_number<std::uint32_t>(cut(line, ';').head); };
+  const auto id_in = [](const std::string& line) {
+    return to_number<std::uint32_t>(cut(line, ';').head);
+  };
   const auto last = std::find_if(printed.rbegin(), printed.rend(), id_in);
   if (last == printed.rend() || outcome.exit_code.value_or(0) != 0) raise(outcome, plan);
   accepted.id = id_in(*last).value_or(0);
@@ -114,8 +121,8 @@ Forecast send_trial(const Plan& plan) {
     forecast.partition = word_after(line, " in partition ");
   }
   if (forecast.start_time == std::chrono::sys_seconds{}) {
-    throw Refused(ErrorKind::refused, fmt::format("sbatch cannot run the job on {}: {}", plan.cluster,
-                                                  fmt::join(forecast.notes, "; ")));
+    throw Refused(ErrorKind::refused, fmt::format("sbatch cannot run the job on {}: {}",
+                                                  plan.cluster, fmt::join(forecast.notes, "; ")));
   }
   return forecast;
 }

@@ -14,7 +14,8 @@ namespace {
 std::string usage_of(const Option& option) {
   const std::string letter = option.letter != 0 ? fmt::format("-{},", option.letter) : "";
   const std::string start = fmt::format("{:3} --{}", letter, option.name);
-  if (option.arity() == Arity::optional) return fmt::format("{}[={}", start, option.value.substr(1));
+  if (option.arity() == Arity::optional)
+    return fmt::format("{}[={}", start, option.value.substr(1));
   return option.value.empty() ? start : fmt::format("{}={}", start, option.value);
 }
 
@@ -42,8 +43,10 @@ SbatchCommandLine SbatchCommandLine::parse(std::span<const std::string> words,
     ParsedWords parsed = host_grammar().parse(words, added);
     auto& component = line.components.emplace_back();
     for (ParsedWords::Use& use : parsed.uses) {
-      const bool extra = std::ranges::any_of(added, [&](const Option& one) { return &one == use.option; });
-      (extra ? line.extras : component).push_back({std::string(use.option->name), std::move(use.value)});
+      const bool extra =
+          std::ranges::any_of(added, [&](const Option& one) { return &one == use.option; });
+      (extra ? line.extras : component)
+          .push_back({std::string(use.option->name), std::move(use.value)});
     }
     words = words.subspan(parsed.operands);
     if (words.empty() || words.front() != ":") break;
@@ -63,7 +66,8 @@ std::string SbatchCommandLine::help() {
   for (const OptionGroup& group : option_table()) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Option& option : group.options) {
-      if (option.is(Option::variable_only) || contains(slurm::release_lacks(), option.name)) continue;
+      if (option.is(Option::variable_only) || contains(slurm::release_lacks(), option.name))
+        continue;
       text += fmt::format("  {:32} {}\n", usage_of(option), option.help);
     }
   }
@@ -84,7 +88,8 @@ bool SbatchCommandLine::has(std::string_view option) const {
 
 JobRequest SbatchCommandLine::request() const {
   if (!operands.empty()) return request_for(operands);
-  return with_options(has("wrap") || has("external") ? JobRequest() : JobRequest::from_standard_input(), *this);
+  return with_options(
+      has("wrap") || has("external") ? JobRequest() : JobRequest::from_standard_input(), *this);
 }
 
 JobRequest SbatchCommandLine::request_for(std::span<const std::string> command) const {
@@ -94,9 +99,12 @@ JobRequest SbatchCommandLine::request_for(std::span<const std::string> command) 
   }
   std::string folder;
   for (const auto& options : components) {
-    for (const auto& [name, value] : options) folder = name == "chdir" ? value.value_or("") : folder;
+    for (const auto& [name, value] : options)
+      folder = name == "chdir" ? value.value_or("") : folder;
   }
-  return with_options(JobRequest::from_script(command.front(), {command.begin() + 1, command.end()}, folder), *this);
+  return with_options(
+      JobRequest::from_script(command.front(), {command.begin() + 1, command.end()}, folder),
+      *this);
 }
 
 }  // namespace sdirect

@@ -21,12 +21,14 @@ JobStatus Client::status(const JobId& job, const StatusOptions& options) const {
   return std::move(status({&job, 1}, options).front());
 }
 
-std::vector<JobStatus> Client::status(std::span<const JobId> jobs, const StatusOptions& options) const {
+std::vector<JobStatus> Client::status(std::span<const JobId> jobs,
+                                      const StatusOptions& options) const {
   std::vector<Ledger> ledgers = open_ledgers(*session_, jobs);
   look_once(ledgers);
   std::vector<JobStatus> statuses;
   statuses.reserve(ledgers.size());
-  for (const Ledger& ledger : ledgers) statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
+  for (const Ledger& ledger : ledgers)
+    statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
   return statuses;
 }
 
@@ -57,7 +59,8 @@ std::vector<std::string> Client::nodes(const JobId& job) const {
   }
   if (status.nodes.empty()) {
     throw Error(status.error ? status.error->kind : ErrorKind::incomplete,
-                fmt::format("cannot list the nodes of {}: {}", status.job.to_string(), why_no_nodes(status)));
+                fmt::format("cannot list the nodes of {}: {}", status.job.to_string(),
+                            why_no_nodes(status)));
   }
   return std::move(status.nodes);
 }

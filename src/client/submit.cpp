@@ -44,8 +44,8 @@ std::optional<IndexSet> array_of(const Plan& plan) {
 
 /// Looks for a submission whose reply was lost. A controller that has just woken may answer the
 /// question before it has worked off the submission, so it is asked a few times.
-std::optional<std::uint32_t> find_by_mark(const Plan& plan, std::uint32_t mark, Clock::time_point sent,
-                                          const std::stop_token& stop) {
+std::optional<std::uint32_t> find_by_mark(const Plan& plan, std::uint32_t mark,
+                                          Clock::time_point sent, const std::stop_token& stop) {
   for (const auto delay : {0s, 1s, 2s}) {
     if (!pause(delay, stop)) break;
     try {
@@ -54,7 +54,8 @@ std::optional<std::uint32_t> find_by_mark(const Plan& plan, std::uint32_t mark, 
       std::set<std::uint32_t> found;
       for (const Record& record : own.records) {
         const auto submitted = record.status.submit_time;
-        if (record.mark == mark && submitted && *submitted >= earliest) found.insert(record.status.job.id);
+        if (record.mark == mark && submitted && *submitted >= earliest)
+          found.insert(record.status.job.id);
       }
       if (found.size() == 1) return *found.begin();
     } catch (const Unreachable&) {
@@ -95,7 +96,8 @@ slurm::Accepted send_once(const Plan& plan, const SubmitOptions& options) {
       *std::prev(indices.end()) >= limit
           ? fmt::format("MaxArraySize is {}, and every index must be below it", limit)
           : "SchedulerParameters=max_array_tasks may allow fewer tasks";
-  throw Refused(refusal.kind(), fmt::format("{}: {}", refusal.what(), advice), refusal.slurm_code());
+  throw Refused(refusal.kind(), fmt::format("{}: {}", refusal.what(), advice),
+                refusal.slurm_code());
 }
 
 slurm::Accepted send(const Plan& plan, const SubmitOptions& options, const Notify& notify) {

@@ -18,7 +18,8 @@ namespace {
 /// A reply's records under each number that names them.
 using RecordIndex = std::unordered_map<std::uint32_t, std::vector<const Record*>>;
 
-RecordIndex index_records(const Snapshot& snapshot, const std::unordered_set<std::uint32_t>& wanted) {
+RecordIndex index_records(const Snapshot& snapshot,
+                          const std::unordered_set<std::uint32_t>& wanted) {
   RecordIndex index;
   for (const Record& record : snapshot.records) {
     const std::uint32_t family = record.status.job.id;
@@ -83,7 +84,8 @@ void place_bare_ids(std::span<Ledger* const> bare, const std::vector<std::string
   if (clusters.size() > 1) look_once(candidates, {.eager = false, .limit = limit});
   for (std::size_t at = 0; at < bare.size(); ++at) {
     const auto own = std::span(candidates).subspan(at * clusters.size(), clusters.size());
-    *bare[at] = clusters.size() == 1 ? std::move(own.front()) : choose_cluster(bare[at]->job(), own);
+    *bare[at] =
+        clusters.size() == 1 ? std::move(own.front()) : choose_cluster(bare[at]->job(), own);
   }
 }
 
@@ -122,7 +124,9 @@ std::vector<Ledger*> Survey::look_in_listing(std::span<Ledger* const> ledgers,
 
 void Survey::look(std::span<Ledger* const> ledgers) {
   std::vector<Ledger*> rest(ledgers.begin(), ledgers.end());
-  const auto many = [&] { return rest.size() > policy_.few && query_ids(rest).size() > policy_.few; };
+  const auto many = [&] {
+    return rest.size() > policy_.few && query_ids(rest).size() > policy_.few;
+  };
   if (many()) rest = look_in_listing(rest, likely_owner(rest));
   if (many()) rest = look_in_listing(rest, std::nullopt);
   look_one_by_one(rest);
@@ -154,7 +158,8 @@ void Survey::recover_indices(Ledger& ledger, const std::string& submit_line,
   if (!indices) {
     try {
       ++requests_;
-      indices = array_in_script(slurm::load_script(cluster_, ledger.job().id, policy_.limit), ledger.seen());
+      indices = array_in_script(slurm::load_script(cluster_, ledger.job().id, policy_.limit),
+                                ledger.seen());
     } catch (const Unreachable&) {
       throw;
     } catch (const Error&) {
@@ -167,11 +172,13 @@ void Survey::recover_indices(Ledger& ledger, const std::string& submit_line,
     ledger.set_submitted(std::move(*indices));
     return;
   }
-  const JobError why = submit_line.empty()
-                           ? why_no_line
-                           : JobError{ErrorKind::incomplete, "neither its command line nor its script has them"};
+  const JobError why =
+      submit_line.empty()
+          ? why_no_line
+          : JobError{ErrorKind::incomplete, "neither its command line nor its script has them"};
   ledger.set_indices_unknown(
-      {why.kind, "cannot tell whether a task is missing, as the submitted indices are not known: " + why.message},
+      {why.kind, "cannot tell whether a task is missing, as the submitted indices are not known: " +
+                     why.message},
       submit_line.empty() && why.kind != ErrorKind::no_accounting);
 }
 
@@ -180,7 +187,8 @@ void Survey::complete_arrays(std::span<Ledger* const> ledgers) {
   std::vector<Record> samples;
   for (Ledger* ledger : ledgers) {
     const auto& sample = ledger->sample();
-    if (!sample || !ledger->lacks_indices() || (!policy_.eager && ledger->has_live_parts())) continue;
+    if (!sample || !ledger->lacks_indices() || (!policy_.eager && ledger->has_live_parts()))
+      continue;
     if (sample->submit_line.empty()) {
       lacking.push_back(ledger);
       samples.push_back(*sample);
@@ -191,11 +199,13 @@ void Survey::complete_arrays(std::span<Ledger* const> ledgers) {
   std::vector<std::string> lines(lacking.size());
   JobError why_no_line{ErrorKind::incomplete, "accounting does not show the job's command line"};
   try {
-    if (!lacking.empty()) lines = slurm::load_submit_lines(cluster_, std::move(samples), policy_.limit);
+    if (!lacking.empty())
+      lines = slurm::load_submit_lines(cluster_, std::move(samples), policy_.limit);
   } catch (const Error& error) {
     why_no_line = as_job_error(error);
   }
-  for (std::size_t at = 0; at < lacking.size(); ++at) recover_indices(*lacking[at], lines[at], why_no_line);
+  for (std::size_t at = 0; at < lacking.size(); ++at)
+    recover_indices(*lacking[at], lines[at], why_no_line);
 
   for (Ledger* ledger : ledgers) {
     if (ledger->lacks_min_job_age()) {

@@ -21,7 +21,8 @@ class Survey {
     slurm::Limit limit{};
   };
 
-  Survey(std::string cluster, Policy policy) : cluster_(std::move(cluster)), policy_(std::move(policy)) {}
+  Survey(std::string cluster, Policy policy)
+      : cluster_(std::move(cluster)), policy_(std::move(policy)) {}
 
   /// Throws Error if the controller does not answer.
   void look(std::span<Ledger* const> ledgers);
@@ -33,7 +34,8 @@ class Survey {
   [[nodiscard]] std::size_t requests() const { return requests_; }
 
  private:
-  std::vector<Ledger*> look_in_listing(std::span<Ledger* const> ledgers, std::optional<std::uint32_t> owner);
+  std::vector<Ledger*> look_in_listing(std::span<Ledger* const> ledgers,
+                                       std::optional<std::uint32_t> owner);
   void look_one_by_one(std::span<Ledger* const> ledgers);
   void complete_arrays(std::span<Ledger* const> ledgers);
   void recover_indices(Ledger& ledger, const std::string& submit_line, const JobError& why_no_line);

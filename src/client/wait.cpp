@@ -56,9 +56,11 @@ class Wait {
     } catch (const slurm::Abandoned&) {
       abandoned_ = true;
     }
-    const WaitEnd cut_short = options_->stop.stop_requested() ? WaitEnd::stopped : WaitEnd::timed_out;
+    const WaitEnd cut_short =
+        options_->stop.stop_requested() ? WaitEnd::stopped : WaitEnd::timed_out;
     WaitResult result{.end = end.value_or(cut_short), .jobs = {}, .first = watcher_.first()};
-    for (std::size_t job = 0; job < ledgers_.size(); ++job) result.jobs.push_back(final_status(job));
+    for (std::size_t job = 0; job < ledgers_.size(); ++job)
+      result.jobs.push_back(final_status(job));
     return result;
   }
 
@@ -82,9 +84,11 @@ class Wait {
     const auto expected = session_->expected(job);
     const bool pushed = expected && expected->pushed && !job.task && job.tasks.empty();
     if (expected && expected->indices) ledger.set_submitted(*expected->indices);
-    const bool fresh = pushed && now < expected->submitted + 100ms && options_->until == Until::finished;
+    const bool fresh =
+        pushed && now < expected->submitted + 100ms && options_->until == Until::finished;
     if (fresh) pushes_.rewind_to(expected->pushes);
-    watcher_.add_job(job, pushed, fresh, expected && (expected->indices || expected->heterogeneous), now);
+    watcher_.add_job(job, pushed, fresh, expected && (expected->indices || expected->heterogeneous),
+                     now);
     if (ledger.failure()) observe(number);
   }
 
@@ -153,15 +157,16 @@ class Wait {
     Ledger& ledger = ledgers_[job];
     if (!answered_[job]) {
       const auto outage = outages_.find(ledger.job().cluster);
-      ledger.give_up(outage != outages_.end()
-                         ? outage->second
-                         : JobError{ErrorKind::unreachable, "the wait ended before Slurm answered"});
+      ledger.give_up(outage != outages_.end() ? outage->second
+                                              : JobError{ErrorKind::unreachable,
+                                                         "the wait ended before Slurm answered"});
     }
     JobStatus status = ledger.report(slurm::merge_hosts, options_->tasks);
     if (is_blocked(status)) {
       status.error = {ErrorKind::blocked, "it will never start, as a dependency of it has failed"};
     }
-    if (status.finished && !status.job.task && status.job.tasks.empty()) session_->forget(status.job);
+    if (status.finished && !status.job.task && status.job.tasks.empty())
+      session_->forget(status.job);
     return status;
   }
 

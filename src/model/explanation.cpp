@@ -37,12 +37,12 @@ std::string JobStatus::explanation() const {
   if (reason == output_failure) {
     const bool one_file = stdout_path == stderr_path;
     return fmt::format("failed to start: its node could not open {}{}{}",
-                       stdout_path.empty() ? "its output file" : stdout_path, one_file ? "" : " or ",
-                       one_file ? "" : stderr_path);
+                       stdout_path.empty() ? "its output file" : stdout_path,
+                       one_file ? "" : " or ", one_file ? "" : stderr_path);
   }
   if (signal) {
-    return fmt::format("{}{} by signal {}", text, state == JobState::failed ? ": killed" : ", ended",
-                       *signal);
+    return fmt::format("{}{} by signal {}", text,
+                       state == JobState::failed ? ": killed" : ", ended", *signal);
   }
   if (exit_code.value_or(0) != 0) return fmt::format("{} with exit code {}", text, *exit_code);
   if (finished && !start_time) text += " before it started";

@@ -9,11 +9,24 @@ namespace sdirect {
 
 std::optional<std::uint16_t> signal_number(std::string_view text) {
   static constexpr auto names = std::to_array<std::pair<std::string_view, std::uint16_t>>({
-      {"abrt", SIGABRT}, {"alrm", SIGALRM}, {"chld", SIGCHLD}, {"cont", SIGCONT},
-      {"hup", SIGHUP},   {"int", SIGINT},   {"kill", SIGKILL}, {"pipe", SIGPIPE},
-      {"quit", SIGQUIT}, {"stop", SIGSTOP}, {"term", SIGTERM}, {"tstp", SIGTSTP},
-      {"ttin", SIGTTIN}, {"ttou", SIGTTOU}, {"urg", SIGURG},   {"usr1", SIGUSR1},
-      {"usr2", SIGUSR2}, {"xcpu", SIGXCPU},
+      {"abrt", SIGABRT},
+      {"alrm", SIGALRM},
+      {"chld", SIGCHLD},
+      {"cont", SIGCONT},
+      {"hup", SIGHUP},
+      {"int", SIGINT},
+      {"kill", SIGKILL},
+      {"pipe", SIGPIPE},
+      {"quit", SIGQUIT},
+      {"stop", SIGSTOP},
+      {"term", SIGTERM},
+      {"tstp", SIGTSTP},
+      {"ttin", SIGTTIN},
+      {"ttou", SIGTTOU},
+      {"urg", SIGURG},
+      {"usr1", SIGUSR1},
+      {"usr2", SIGUSR2},
+      {"xcpu", SIGXCPU},
   });
   std::string word = to_lower(trim(text));
   if (const auto number = to_number<std::uint16_t>(word); number > 0) return number;

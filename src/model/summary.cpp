@@ -15,7 +15,8 @@ void keep_lowest(std::optional<Value>& kept, const std::optional<Value>& other) 
 void Summary::add(const JobStatus& part, std::size_t count) {
   // A part that is still cleaning up may yet be requeued, so it counts as running.
   const bool active = !part.finished && part.state != JobState::pending;
-  const JobState state = active && part.state != JobState::suspended ? JobState::running : part.state;
+  const JobState state =
+      active && part.state != JobState::suspended ? JobState::running : part.state;
   if (count > 0) whole_.counts[state] += count;
   all_finished_ = all_finished_ && part.finished;
   any_active_ = any_active_ || active;

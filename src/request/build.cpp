@@ -8,8 +8,8 @@
 namespace sdirect {
 namespace {
 
-void read_setting(const Setting& setting, JobSpec& job, const Dialect& dialect, const Caller& caller,
-                  std::vector<std::string>& notes) {
+void read_setting(const Setting& setting, JobSpec& job, const Dialect& dialect,
+                  const Caller& caller, std::vector<std::string>& notes) {
   const Option& option = *setting.option;
   const std::string value = setting.value.value_or("");
   try {

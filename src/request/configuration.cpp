@@ -72,7 +72,8 @@ const Option& option_for(std::string_view written, const Grammar& grammar) {
   try {
     return grammar.option(key);
   } catch (const BadInput&) {
-    throw BadInput(fmt::format("unknown key{}{}", nearest.empty() ? "" : "; the nearest is ", nearest));
+    throw BadInput(
+        fmt::format("unknown key{}{}", nearest.empty() ? "" : "; the nearest is ", nearest));
   }
 }
 
@@ -113,7 +114,8 @@ struct SectionReader {
           continue;
         }
         const Option& option = option_for(key, *grammar);
-        if (!top && option.name == "clusters") throw BadInput("this belongs at the top of the file");
+        if (!top && option.name == "clusters")
+          throw BadInput("this belongs at the top of the file");
         read_default(option, node, fmt::format("{}:{}", *path, name.source().begin.line),
                      preferences.defaults);
       } catch (const BadInput& error) {

@@ -10,7 +10,8 @@ namespace {
 
 bool is_job(std::string_view word) {
   const auto end = word.find_first_not_of("0123456789");
-  return word == "self" || (end != 0 && (end == std::string_view::npos || contains("_+;(", word[end])));
+  return word == "self" ||
+         (end != 0 && (end == std::string_view::npos || contains("_+;(", word[end])));
 }
 
 void add_targets(std::string_view cluster, std::string_view word, Dependency::Condition& into) {
@@ -46,7 +47,8 @@ Dependency::Condition read_condition(std::string_view text) {
     }
   }
   if (!cluster.empty() || (condition.targets.empty() && to_lower(condition.type) != "singleton")) {
-    throw BadInput(quote(text) + " is no dependency such as afterok:12 or afterany:alpha:12:alpha:13");
+    throw BadInput(quote(text) +
+                   " is no dependency such as afterok:12 or afterany:alpha:12:alpha:13");
   }
   return condition;
 }

@@ -36,6 +36,7 @@ struct Dialect {
   bool checks_sharing_and_cpus = true;
   bool checks_threads_and_arbitrary = true;
   bool checks_segments = true;
+  bool mail_types_add_up = false;
   bool hint_yields_to_sockets = true;
   bool gres_excludes_gpus_per_node = true;
   /// The controller does not add the job's name, open mode and the like to its environment.

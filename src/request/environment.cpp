@@ -13,15 +13,34 @@ namespace {
 // Slurm sets these only for a job that asks for the thing, so in a job that does not, srun would
 // take an enclosing job's value for its own.
 constexpr auto enclosing_job_prefixes = std::to_array<std::string_view>({
-    "SLURM_ARBITRARY_NODELIST", "SLURM_ARRAY_", "SLURM_CPU_BIND", "SLURM_CPUS_PER_",
-    "SLURM_DIST", "SLURM_GPU", "SLURM_HET_", "SLURM_JOB_", "SLURM_JOBID", "SLURM_MEM_BIND",
-    "SLURM_MEM_PER_", "SLURM_NPROCS", "SLURM_NTASKS", "SLURM_OVERCOMMIT", "SLURM_PACK_",
-    "SLURM_PMI", "SLURM_PTY_", "SLURM_RESTART_COUNT", "SLURM_SRUN_COMM_", "SLURM_STEP",
-    "SLURM_THREADS_PER_CORE", "SLURM_TRES_", "SLURM_WORKING_CLUSTER",
+    "SLURM_ARBITRARY_NODELIST",
+    "SLURM_ARRAY_",
+    "SLURM_CPU_BIND",
+    "SLURM_CPUS_PER_",
+    "SLURM_DIST",
+    "SLURM_GPU",
+    "SLURM_HET_",
+    "SLURM_JOB_",
+    "SLURM_JOBID",
+    "SLURM_MEM_BIND",
+    "SLURM_MEM_PER_",
+    "SLURM_NPROCS",
+    "SLURM_NTASKS",
+    "SLURM_OVERCOMMIT",
+    "SLURM_PACK_",
+    "SLURM_PMI",
+    "SLURM_PTY_",
+    "SLURM_RESTART_COUNT",
+    "SLURM_SRUN_COMM_",
+    "SLURM_STEP",
+    "SLURM_THREADS_PER_CORE",
+    "SLURM_TRES_",
+    "SLURM_WORKING_CLUSTER",
 });
 
 bool describes_enclosing_job(std::string_view name) {
-  return (name.starts_with("SLURM_") && (has_text(name, "_HET_GROUP_") || has_text(name, "_PACK_GROUP_"))) ||
+  return (name.starts_with("SLURM_") &&
+          (has_text(name, "_HET_GROUP_") || has_text(name, "_PACK_GROUP_"))) ||
          std::ranges::any_of(enclosing_job_prefixes,
                              [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
@@ -67,6 +86,7 @@ void add_submission(Environment& environment, const JobSpec& job, const Dialect&
   set_if(environment, "SLURM_OPEN_MODE", job.open_mode);
   set_if(environment, "SLURM_ACCTG_FREQ", job.accounting_frequency);
   std::vector<std::string> profile(job.profile.begin(), job.profile.end());
+  if (job.profile.contains("all")) profile = {"energy", "lustre", "network", "task"};
   for (std::string& kind : profile) kind[0] = static_cast<char>(kind[0] - 'a' + 'A');
   if (!profile.empty()) environment["SLURM_PROFILE"] = fmt::format("{}", fmt::join(profile, ","));
 }
@@ -118,7 +138,8 @@ Environment exported(const JobSpec& job, Environment available, const Dialect& d
   return chosen;
 }
 
-void add_memory_binding(Environment& variables, const MemoryBinding& binding, const Caller& caller) {
+void add_memory_binding(Environment& variables, const MemoryBinding& binding,
+                        const Caller& caller) {
   if (binding.type == 0) return;
   const auto unless_set = [&](const std::string& name, std::string_view given, std::string value) {
     if (!caller.environment.contains(given)) variables[name] = std::move(value);
@@ -127,7 +148,8 @@ void add_memory_binding(Environment& variables, const MemoryBinding& binding, co
              binding.words + (binding.list ? ":" + *binding.list : ""));
   unless_set("SLURM_MEM_BIND_VERBOSE", "SLURM_MEM_BIND_VERBOSE",
              has_text(binding.words, "verbose") ? "verbose" : "quiet");
-  if (has_text(binding.words, "sort")) unless_set("SLURM_MEM_BIND_SORT", "SLURM_MEM_BIND_SORT", "sort");
+  if (has_text(binding.words, "sort"))
+    unless_set("SLURM_MEM_BIND_SORT", "SLURM_MEM_BIND_SORT", "sort");
 }
 
 /// The options that srun inherits from one component.
@@ -158,8 +180,8 @@ Environment step_defaults(const JobSpec& job, const Dialect& dialect, const Call
   if (job.memory_binding) add_memory_binding(variables, *job.memory_binding, caller);
   if (job.distribution) {
     const auto& [levels, packing] = *job.distribution;
-    variables["SLURM_DISTRIBUTION"] = fmt::format("{}{}{}", fmt::join(levels, ":"),
-                                                  levels.empty() || packing.empty() ? "" : ",", packing);
+    variables["SLURM_DISTRIBUTION"] = fmt::format(
+        "{}{}{}", fmt::join(levels, ":"), levels.empty() || packing.empty() ? "" : ",", packing);
     if (contains(levels, "plane")) set_if(variables, "SLURM_DIST_PLANESIZE", job.plane_size);
   }
   return variables;
@@ -186,7 +208,8 @@ void announce_external_launcher(Environment& environment, const Dialect& dialect
 Environment inheritable_variables(const Environment& caller, std::string_view cluster) {
   Environment inherited = caller;
   if (inherited.contains("SLURM_JOB_ID")) {
-    std::erase_if(inherited, [](const auto& entry) { return describes_enclosing_job(entry.first); });
+    std::erase_if(inherited,
+                  [](const auto& entry) { return describes_enclosing_job(entry.first); });
   }
   if (const auto named = inherited.find("SLURM_CLUSTERS"); named != inherited.end()) {
     named->second = cluster;

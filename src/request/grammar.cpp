@@ -107,7 +107,8 @@ const Option* named(std::span<const Option> options, std::string_view name) {
 
 }  // namespace
 
-std::string_view nearest_name(std::string_view typed, std::span<const std::string_view> candidates) {
+std::string_view nearest_name(std::string_view typed,
+                              std::span<const std::string_view> candidates) {
   constexpr std::size_t longest_name = 40;
   const std::string lower = to_lower(typed.substr(0, longest_name));
   std::string_view nearest;
@@ -180,7 +181,8 @@ std::string Grammar::complaint(std::string_view word, std::span<const Option> ex
     return fmt::format("--{} could be --{}", typed, fmt::join(longer, " or --"));
   }
   for (const OptionGroup& group : option_table()) {
-    if (const Option* other = named(group.options, typed); other != nullptr && !other->help.empty()) {
+    if (const Option* other = named(group.options, typed);
+        other != nullptr && !other->help.empty()) {
       return fmt::format("this release of Slurm has no --{}", typed);
     }
   }

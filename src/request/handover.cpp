@@ -34,7 +34,8 @@ std::string as_directive(const Setting& setting) {
 void drop_spent_variables(Plan& plan, const Layers& layers) {
   for (const Setting& variable : layers.variables) {
     const Setting* held = find_setting(plan.settings.front(), variable.option->name);
-    if (held == nullptr || held->option->is(Option::steering)) plan.environment.erase(variable.source);
+    if (held == nullptr || held->option->is(Option::steering))
+      plan.environment.erase(variable.source);
   }
 }
 

@@ -51,9 +51,10 @@ void settle(std::optional<Number>& count, std::uint64_t whole, std::uint64_t par
             std::string_view what) {
   if (whole == 0 || part == 0) return;
   if (whole % part != 0 || count.value_or(static_cast<Number>(whole / part)) != whole / part) {
-    throw BadInput(fmt::format("the job's GPUs or other resources, {} in groups of {}, do not fit "
-                               "its number of {}",
-                               whole, part, what));
+    throw BadInput(
+        fmt::format("the job's GPUs or other resources, {} in groups of {}, do not fit "
+                    "its number of {}",
+                    whole, part, what));
   }
   count = static_cast<Number>(whole / part);
 }

@@ -35,7 +35,8 @@ std::vector<OptionValue> typed_options(const JobRequest& request) {
   add("ntasks", request.tasks);
   add("cpus-per-task", request.cpus_per_task);
   add("mem", request.memory_mib);
-  if (request.time_limit) options.push_back({"time", fmt::format("0:{}", request.time_limit->count())});
+  if (request.time_limit)
+    options.push_back({"time", fmt::format("0:{}", request.time_limit->count())});
   if (request.hold) options.push_back({"hold"});
   return options;
 }
@@ -53,7 +54,8 @@ std::vector<Settings> read_flags(const JobRequest& request, const Grammar& gramm
   };
   add(request.options, flags[0]);
   add(typed_options(request), flags[0]);
-  for (std::size_t at = 1; at < flags.size(); ++at) add(request.later_components[at - 1], flags[at]);
+  for (std::size_t at = 1; at < flags.size(); ++at)
+    add(request.later_components[at - 1], flags[at]);
   return flags;
 }
 
@@ -71,7 +73,8 @@ std::string submit_line(const Plan& plan, const std::vector<Settings>& flags) {
   for (const Settings& group : flags) {
     if (&group != flags.data()) words.emplace_back(":");
     for (const Setting& flag : group) {
-      if (flag.option->name != "array" && flag.option->name != "wrap") words.push_back(flag.as_flag());
+      if (flag.option->name != "array" && flag.option->name != "wrap")
+        words.push_back(flag.as_flag());
     }
   }
   for (const char* name : {"array", "wrap"}) {
@@ -89,13 +92,15 @@ Planner::Planner(const JobRequest& request, const Surroundings& surroundings)
     : request_(&request), surroundings_(&surroundings) {
   const Grammar& grammar = *surroundings.grammar;
   layers_.flags = read_flags(request, grammar);
-  layers_.variables = read_variables(surroundings.caller.environment, grammar);
+  layers_.variables =
+      read_variables(surroundings.caller.environment, grammar, *surroundings.dialect);
 
   const std::string name(request.script_path.empty() ? "script" : base_name(request.script_path));
   if (const Setting* wrap = find_anywhere(layers_.flags, "wrap")) {
     if (!request.script.empty()) throw BadInput("--wrap and a script exclude each other");
     // Line for line as sbatch makes it, so that the shell's messages have the same line numbers.
-    script_ = fmt::format("#!/bin/sh\n# Made by sdirect from --wrap.\n\n{}\n", wrap->value.value_or(""));
+    script_ =
+        fmt::format("#!/bin/sh\n# Made by sdirect from --wrap.\n\n{}\n", wrap->value.value_or(""));
   } else if (!request.script.empty() || find_anywhere(layers_.flags, "external") == nullptr) {
     script_ = clean_script(request.script, name);
   }
@@ -169,7 +174,8 @@ std::optional<std::string> Planner::sbatch_reason(const Plan& plan,
   if (policy == SubmitPolicy::sbatch) return "the site's configuration says so";
   if (policy == SubmitPolicy::automatic) {
     if (!surroundings_->cli_filters.empty()) {
-      return fmt::format("this host runs the cli_filter {}", fmt::join(surroundings_->cli_filters, ", "));
+      return fmt::format("this host runs the cli_filter {}",
+                         fmt::join(surroundings_->cli_filters, ", "));
     }
     const auto inert = preferences.inert_spank_plugins.value_or(std::vector<std::string>{});
     for (const std::string& plugin : surroundings_->spank_plugins) {

@@ -63,7 +63,8 @@ class Planner {
 
  private:
   [[nodiscard]] SbatchEnv mode(const Preferences& preferences) const;
-  [[nodiscard]] Resolution resolve_for(const std::string& cluster, const Preferences& preferences) const;
+  [[nodiscard]] Resolution resolve_for(const std::string& cluster,
+                                       const Preferences& preferences) const;
   [[nodiscard]] std::optional<std::string> sbatch_reason(const Plan& plan,
                                                          const Preferences& preferences) const;
   void rewrite(Settings& settings, const Preferences& preferences, Plan& plan) const;

@@ -73,10 +73,11 @@ bool turns_on(std::string_view value) {
 }
 
 std::optional<Setting> read_variable(const Environment& environment, std::string_view variable,
-                                     const Option& option) {
+                                     const Option& option, const Dialect& dialect) {
   std::optional<std::string> value = value_of(environment, variable);
   if (!value || (value->empty() && option.arity() == Arity::required)) return std::nullopt;
-  if (option.arity() == Arity::none || (option.name == "requeue" && to_lower(*value) != "expedite") ||
+  if (option.arity() == Arity::none ||
+      (option.name == "requeue" && contains(dialect.lacks, "requeue=expedite")) ||
       (option.name == "get-user-env" && value == "yes")) {
     value = turns_on(*value) ? std::nullopt : std::optional<std::string>(switched_off);
   }
@@ -139,9 +140,9 @@ class Resolver {
   void lose(const Setting& loser, const Setting& winner) {
     if (loser.origin != Origin::environment) return;
     const bool on = loser.value != switched_off;
-    overrule(loser, fmt::format("{}{}{} is ignored: {} holds", loser.source,
-                                loser.value && on ? "=" : "", on ? loser.value.value_or("") : "",
-                                winner.describe()));
+    overrule(loser,
+             fmt::format("{}{}{} is ignored: {} holds", loser.source, loser.value && on ? "=" : "",
+                         on ? loser.value.value_or("") : "", winner.describe()));
   }
 
   /// The one that must go, if either. `earlier` was applied before `later`.
@@ -155,8 +156,9 @@ class Resolver {
     }
     if (rank(earlier) != rank(later)) {
       if (!checked && rivalry->tie == Tie::first_yields) return nullptr;
-      const auto [weaker, stronger] = std::minmax(
-          earlier, later, [](const auto& one, const auto& other) { return rank(one) < rank(other); });
+      const auto [weaker, stronger] =
+          std::minmax(earlier, later,
+                      [](const auto& one, const auto& other) { return rank(one) < rank(other); });
       // In sbatch's order, only sbatch's own rules take a variable out.
       const bool sbatch_agrees = checked && rivalry->as_in_sbatch;
       if (mode_ == SbatchEnv::override && weaker.origin == Origin::environment && !sbatch_agrees) {
@@ -167,7 +169,8 @@ class Resolver {
     }
     if (!checked) return nullptr;
     if (rivalry->tie == Tie::refuse) {
-      throw BadInput(fmt::format("{} and {} exclude each other", earlier.describe(), later.describe()));
+      throw BadInput(
+          fmt::format("{} and {} exclude each other", earlier.describe(), later.describe()));
     }
     const bool earlier_yields = earlier.option->name == rivalry->first;
     const std::string note = fmt::format("{} is ignored beside {}, as by sbatch",
@@ -183,7 +186,8 @@ class Resolver {
     for (int strength = static_cast<int>(Origin::directive); strength >= 0; --strength) {
       for (std::size_t later = 0; later < held_.size(); ++later) {
         for (std::size_t earlier = 0; earlier < later && !lost[later]; ++earlier) {
-          if (lost[earlier] || std::max(rank(held_[earlier]), rank(held_[later])) != strength) continue;
+          if (lost[earlier] || std::max(rank(held_[earlier]), rank(held_[later])) != strength)
+            continue;
           if (const Setting* loser = loser_of(held_[earlier], held_[later])) {
             lost[static_cast<std::size_t>(loser - held_.data())] = true;
           }
@@ -211,10 +215,12 @@ SbatchEnv parse_sbatch_env(std::string_view text) {
   throw BadInput("expected fill, override or ignore, not " + quote(text));
 }
 
-Settings read_variables(const Environment& environment, const Grammar& grammar) {
+Settings read_variables(const Environment& environment, const Grammar& grammar,
+                        const Dialect& dialect) {
   Settings settings;
   const auto add = [&](std::string_view variable, const Option& option) {
-    if (auto setting = read_variable(environment, variable, option)) settings.push_back(*setting);
+    if (auto setting = read_variable(environment, variable, option, dialect))
+      settings.push_back(*setting);
   };
   add("SLURM_HINT", grammar.option("hint"));
   for (const Option* option : grammar.options()) {
@@ -256,12 +262,14 @@ void drop_foreign_variables(Settings& variables, std::string_view target, Resolu
   const std::string clusters = to_lower(shell->value.value_or(""));
   if (clusters == "all" || contains(items(clusters, ", "), target)) return;
 
-  constexpr std::array<std::string_view, 4> local_names{"partition", "account", "qos", "reservation"};
+  constexpr std::array<std::string_view, 4> local_names{"partition", "account", "qos",
+                                                        "reservation"};
   std::erase_if(variables, [&](const Setting& variable) {
     if (!contains(local_names, variable.option->name)) return false;
     report.overruled.push_back(variable.source);
     report.notes.push_back(fmt::format("{}={} is ignored: this shell is set up for {}, not {}",
-                                       variable.source, variable.value.value_or(""), clusters, target));
+                                       variable.source, variable.value.value_or(""), clusters,
+                                       target));
     return true;
   });
 }

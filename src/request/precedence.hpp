@@ -14,7 +14,8 @@ namespace sdirect {
 inline constexpr std::string_view switched_off{"\0", 1};
 
 /// The settings that SBATCH_* variables, SLURM_CLUSTERS and SLURM_HINT make.
-Settings read_variables(const Environment& environment, const Grammar& grammar);
+Settings read_variables(const Environment& environment, const Grammar& grammar,
+                        const Dialect& dialect);
 
 /// Puts `above` over `below`, where it replaces the same options and those that they exclude.
 void overlay_defaults(Settings& below, const Settings& above);

@@ -24,7 +24,8 @@ std::string one_of(const OptionUse& use, std::string_view word,
                    std::initializer_list<std::string_view> choices) {
   std::vector<std::string_view> known;
   for (const std::string_view choice : choices) {
-    if (!contains(use.dialect.lacks, fmt::format("{}={}", use.name, choice))) known.push_back(choice);
+    if (!contains(use.dialect.lacks, fmt::format("{}={}", use.name, choice)))
+      known.push_back(choice);
   }
   std::string lower = to_lower(word);
   if (contains(known, lower)) return lower;
@@ -75,7 +76,8 @@ void accounting_frequency(const OptionUse& use) {
     const auto [kind, seconds] = cut(item, '=');
     if (seconds) one_of(use, kind, {"task", "energy", "network", "filesystem"});
     const std::string_view interval = seconds.value_or(kind);
-    if (interval.empty() || !is_digit(interval.front())) throw BadInput("expected KIND=SECONDS, such as task=30");
+    if (interval.empty() || !is_digit(interval.front()))
+      throw BadInput("expected KIND=SECONDS, such as task=30");
   }
   use.job.accounting_frequency = use.value;
 }
@@ -86,7 +88,8 @@ void array(const OptionUse& use) {
   use.job.array = use.value;
   const auto throttle = cut(use.value, '%').tail;
   if (throttle && (throttle->empty() || !is_digit(throttle->front()))) {
-    use.notes.push_back(fmt::format("--array has no number after its %, so {} limits nothing, as in sbatch", quote(use.value)));
+    use.notes.push_back(fmt::format(
+        "--array has no number after its %, so {} limits nothing, as in sbatch", quote(use.value)));
   }
 }
 
@@ -181,6 +184,7 @@ void mail_type(const OptionUse& use) {
     use.notes.push_back(fmt::format("--mail-type has no event {}; as in sbatch, the others hold",
                                     fmt::join(unknown, " or ")));
   }
+  if (!use.dialect.mail_types_add_up) use.job.mail_events.clear();
   if (!none) use.job.mail_events.merge(events);
 }
 
@@ -200,7 +204,8 @@ void memory_update(const OptionUse& use) {
 
 void nice(const OptionUse& use) {
   constexpr std::int64_t offset = 0x80000000;
-  const std::int64_t value = use.value.empty() ? 100 : read_integer(use.value, 3 - offset, offset - 3);
+  const std::int64_t value =
+      use.value.empty() ? 100 : read_integer(use.value, 3 - offset, offset - 3);
   use.job.nice = static_cast<std::uint32_t>(offset + value);
 }
 

@@ -25,7 +25,8 @@ class TaskResources {
       : settings_(&settings), separator_(separator) {
     const std::string given = job.tres_per_task.value_or("");
     for (const std::string_view item : items(given, ",")) {
-      for (const std::string_view kind : {"mem", "energy", "node", "billing", "fs", "vmem", "pages", "bb"}) {
+      for (const std::string_view kind :
+           {"mem", "energy", "node", "billing", "fs", "vmem", "pages", "bb"}) {
         if (to_lower(item).starts_with(kind)) {
           throw BadInput(fmt::format("--tres-per-task cannot ask for {}", kind));
         }
@@ -46,7 +47,8 @@ class TaskResources {
     const Setting* own = find_setting(*settings_, option);
     const Setting* general = find_setting(*settings_, "tres-per-task");
     if (own->written_by_caller() && general->written_by_caller()) {
-      throw BadInput(fmt::format("{} and {} exclude each other", own->describe(), general->describe()));
+      throw BadInput(
+          fmt::format("{} and {} exclude each other", own->describe(), general->describe()));
     }
     if (own->origin > general->origin) *same = item;
   }
@@ -76,7 +78,8 @@ class TaskResources {
 
  private:
   std::vector<std::string>::iterator find(std::string_view name) {
-    return std::ranges::find_if(items_, [&](const auto& item) { return to_lower(item).starts_with(to_lower(name)); });
+    return std::ranges::find_if(
+        items_, [&](const auto& item) { return to_lower(item).starts_with(to_lower(name)); });
   }
 
   const Settings* settings_;
@@ -96,7 +99,8 @@ void settle_task_resources(JobSpec& job, const Settings& settings, char separato
     resources.merge("cpus-per-task", Resource(fmt::format("cpu={}", *job.cpus_per_task)));
   }
   if (const auto cpus = resources.count_of("cpu")) {
-    if (job.cpus_per_gpu) throw BadInput("--cpus-per-gpu and CPUs for each task exclude each other");
+    if (job.cpus_per_gpu)
+      throw BadInput("--cpus-per-gpu and CPUs for each task exclude each other");
     job.cpus_per_task = static_cast<std::uint16_t>(read_integer(*cpus, 1, 0xfffd));
   }
   resources.bind(job.tres_bind);
@@ -107,7 +111,8 @@ void settle_task_resources(JobSpec& job, const Settings& settings, char separato
 
 Resource::Resource(std::string_view item) {
   const auto at = item.find_last_of(":=");
-  const bool counted = at != std::string_view::npos && at + 1 < item.size() && is_digit(item[at + 1]) &&
+  const bool counted = at != std::string_view::npos && at + 1 < item.size() &&
+                       is_digit(item[at + 1]) &&
                        item.find_first_not_of("0123456789", at + 1) >= item.size() - 1;
   name = counted ? item.substr(0, at) : item;
   count = counted ? item.substr(at + 1) : "1";

@@ -139,10 +139,10 @@ class DirectiveReader {
       const std::string& word = header_.words[parsed.operands];
       const std::string_view pasted = pasted_character(word);
       throw BadWord(parsed.operands,
-                    pasted.empty()
-                        ? quote(word) + " is no option; quote a value that has spaces, and put "
-                                        "no space around ="
-                        : fmt::format("{} has {}", quote(word), pasted));
+                    pasted.empty() ? quote(word) +
+                                         " is no option; quote a value that has spaces, and put "
+                                         "no space around ="
+                                   : fmt::format("{} has {}", quote(word), pasted));
     } catch (const BadWord& error) {
       throw BadInput(fmt::format("{}: {}", place(header_.lines[error.position]), error.what()));
     }
@@ -248,7 +248,8 @@ Directives read_directives(std::string_view script, std::string_view name, const
 std::vector<std::string> directive_words(std::string_view script) {
   std::vector<std::string> words;
   for (Lines line(script); line.next() && !is_command(line.text);) {
-    std::ranges::move(split_words(directive_text(line.text).value_or("")), std::back_inserter(words));
+    std::ranges::move(split_words(directive_text(line.text).value_or("")),
+                      std::back_inserter(words));
   }
   return words;
 }

@@ -12,11 +12,14 @@ bool laid_out_as(const JobSpec& job, std::string_view method) {
   return job.distribution && contains(job.distribution->levels, method);
 }
 
-bool fixed_node_count(const JobSpec& job) { return !job.max_nodes || job.max_nodes == job.min_nodes; }
+bool fixed_node_count(const JobSpec& job) {
+  return !job.max_nodes || job.max_nodes == job.min_nodes;
+}
 
 std::uint32_t product(std::uint32_t one, std::uint32_t other) {
   const std::uint64_t result = std::uint64_t{one} * other;
-  if (result > 0x7ffffffe) throw BadInput("the job asks for more tasks or CPUs than Slurm can count");
+  if (result > 0x7ffffffe)
+    throw BadInput("the job asks for more tasks or CPUs than Slurm can count");
   return static_cast<std::uint32_t>(result);
 }
 
@@ -43,7 +46,8 @@ void read_host_files(JobSpec& job, const Dialect& dialect, const Caller& caller)
   if (job.nodefile) job.nodelist = hosts_in_file(*job.nodefile, std::nullopt, dialect);
   if (const auto file = value_of(caller.environment, "SLURM_HOSTFILE"); file && !job.nodelist) {
     job.nodelist = contains(*file, '/') ? *file : "./" + *file;
-    job.distribution = Distribution{{"arbitrary"}, job.distribution.value_or(Distribution{}).packing};
+    job.distribution =
+        Distribution{{"arbitrary"}, job.distribution.value_or(Distribution{}).packing};
   }
   // An arbitrary layout takes a line for each task.
   JobSpec::Count lines = job.tasks;
@@ -110,12 +114,14 @@ std::uint32_t count_tasks(JobSpec& job, const Dialect& dialect, std::vector<std:
     tasks = product(job.min_nodes.value_or(1), *job.tasks_per_node);
   } else if (fixed_node_count(job) && (job.min_nodes || job.flags.contains("extra-node-info"))) {
     tasks = std::max(job.min_nodes.value_or(1), 1U);
-    for (const JobSpec::Small part : {job.sockets_per_node, job.cores_per_socket, job.threads_per_core}) {
+    for (const JobSpec::Small part :
+         {job.sockets_per_node, job.cores_per_socket, job.threads_per_core}) {
       if (part) job.tasks = tasks = product(tasks, *part);
     }
   }
-  if (!job.tasks && laid_out_as(job, "arbitrary") && job.nodelist && !contains(*job.nodelist, '{')) {
-    job.tasks = tasks = host_count(*job.nodelist, false, dialect);
+  if (!job.tasks && laid_out_as(job, "arbitrary") && job.nodelist &&
+      !contains(*job.nodelist, '{')) {
+    job.tasks = tasks = host_count(*job.nodelist, dialect.nodelist_raises_node_count, dialect);
   }
   return tasks;
 }
@@ -137,7 +143,8 @@ void settle_shape(JobSpec& job, const Dialect& dialect, const Caller& caller,
                   std::vector<std::string>& notes) {
   read_host_files(job, dialect, caller);
   count_listed_nodes(job, dialect);
-  if (dialect.node_tasks_set_task_count && job.tasks_per_node && !job.tasks && fixed_node_count(job)) {
+  if (dialect.node_tasks_set_task_count && job.tasks_per_node && !job.tasks &&
+      fixed_node_count(job)) {
     job.tasks = product(job.min_nodes.value_or(1), *job.tasks_per_node);
   }
   check_layout(job, dialect);

@@ -37,19 +37,35 @@ void take_if_array(std::span<const std::string_view> words, const IndexSet& seen
   }
 }
 
+/// Where sbatch's own options end.
+std::size_t script_position(std::string_view line, std::span<const std::string_view> words,
+                            std::string_view command) {
+  const auto names_script = [&](std::string_view text) {
+    return !text.empty() && command.ends_with(text) &&
+           (command == text || command[command.size() - text.size() - 1] == '/');
+  };
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    if (names_script(line.substr(static_cast<std::size_t>(words[at].data() - line.data()))))
+      return at;
+  }
+  // The script's name may also be the value of the option before it, as in -J job.sh.
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    if (names_script(words[at]) && words[at - 1] != "-J" && words[at - 1] != "--job-name")
+      return at;
+  }
+  return words.size();
+}
+
 }  // namespace
 
-std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view script_path,
+std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view command,
                                              const IndexSet& seen) {
   const std::vector<std::string_view> words = split(line, ' ');
   std::optional<IndexSet> result;
-  for (std::size_t at = 1; at < words.size(); ++at) {
-    const std::string_view word = words[at];
-    // What follows the script, or a command that follows the array, is not sbatch's. The script's
-    // name may also be the value of the option before it, as in -J job.sh.
-    const bool names_script = word == script_path || script_path.ends_with("/" + std::string(word));
-    const bool is_value = words[at - 1] == "-J" || words[at - 1] == "--job-name";
-    if ((names_script && !word.empty() && !is_value) || (result && word.starts_with("--wr"))) break;
+  const std::size_t end = script_position(line, words, command);
+  for (std::size_t at = 1; at < end; ++at) {
+    // A command that follows the array is not sbatch's.
+    if (result && words[at].starts_with("--wr")) break;
     take_if_array(std::span(words).subspan(at), seen, result);
   }
   return result;

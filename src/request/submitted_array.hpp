@@ -10,8 +10,9 @@
 
 namespace sdirect {
 
-/// `line` is a command line whose words were joined without quotes. `script_path` may be empty.
-std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view script_path,
+/// `line` is a command line whose words were joined without quotes. `command` is the
+/// script's path, on 22.05 with its arguments, or empty.
+std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view command,
                                              const IndexSet& seen);
 
 std::optional<IndexSet> array_in_script(std::string_view script, const IndexSet& seen);

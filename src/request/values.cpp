@@ -105,7 +105,8 @@ NodeRange read_node_range(std::string_view text) {
     IndexSet counts = IndexSet::parse(text);
     // In sbatch, a range with a step stops short of its upper end.
     const auto [range, step] = cut(text, ':');
-    if (step && counts.size() > 1) counts = counts - IndexSet::parse(cut(range, '-').tail.value_or(range));
+    if (step && counts.size() > 1)
+      counts = counts - IndexSet::parse(cut(range, '-').tail.value_or(range));
     return {*counts.begin(), *std::prev(counts.end()), fmt::format("{}", fmt::join(counts, ","))};
   }
   const auto [first, last] = cut(text, '-');

@@ -80,7 +80,7 @@ class Receive {
   Receive(const Receive&) = delete;
   Receive& operator=(const Receive&) = delete;
   ~Receive() { owner_->reset(pointer_); }
-  operator typename Owner::pointer*() { return &pointer_; }
+  operator typename Owner::pointer *() { return &pointer_; }
 
  private:
   Owner* owner_;

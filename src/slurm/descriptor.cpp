@@ -189,7 +189,8 @@ void describe_placement(const JobSpec& job, job_desc_msg_t& into) {
   put(into.plane_size, job.plane_size);
   if (job.switch_wait_seconds != JobSpec::unlimited) put(into.wait4switch, job.switch_wait_seconds);
   into.contiguous = job.flags.contains("contiguous") ? 1 : 0;
-  if (job.sharing) into.shared = static_cast<std::uint16_t>(number_for(sharing_modes, *job.sharing));
+  if (job.sharing)
+    into.shared = static_cast<std::uint16_t>(number_for(sharing_modes, *job.sharing));
   into.mem_bind_type = job.memory_binding ? job.memory_binding->type : 0;
   if (job.memory_binding) put(into.mem_bind, job.memory_binding->list);
 
@@ -218,7 +219,8 @@ void describe_surroundings(const JobSpec& job, job_desc_msg_t& into) {
   add_bits(into.profile, profile_kinds, job.profile);
 }
 
-void describe_newer_fields([[maybe_unused]] const JobSpec& job, [[maybe_unused]] job_desc_msg_t& into) {
+void describe_newer_fields([[maybe_unused]] const JobSpec& job,
+                           [[maybe_unused]] job_desc_msg_t& into) {
 #if SDIRECT_SLURM_SINCE(23, 2)
   put(into.container_id, job.container_id);
   put(into.extra, job.extra);

@@ -21,9 +21,9 @@ Failure Failure::last() {
 bool Failure::in_transport() const {
   // Slurm numbers its errors by the thousand: protocol, then sockets, then authentication.
   constexpr std::array transport_thousands{1, 5, 6};
-  constexpr std::array socket_errors{0,         EBADF,     ECONNABORTED, ECONNREFUSED,
-                                     ECONNRESET, EHOSTUNREACH, EINTR,    EIO,
-                                     ENETUNREACH, ENOTCONN, EPIPE,       ETIMEDOUT};
+  constexpr std::array socket_errors{0,           EBADF,        ECONNABORTED, ECONNREFUSED,
+                                     ECONNRESET,  EHOSTUNREACH, EINTR,        EIO,
+                                     ENETUNREACH, ENOTCONN,     EPIPE,        ETIMEDOUT};
   return contains(transport_thousands, code / 1000) || contains(socket_errors, code);
 }
 

@@ -41,14 +41,16 @@ std::optional<std::string> compress_hosts(const std::string& nodelist, bool uniq
   const OwnedHostlist hosts = read_hostlist(nodelist);
   if (!hosts) return std::nullopt;
   if (unique) slurm_hostlist_uniq(hosts.get());
-  return text_of(OwnedText(slurm_hostlist_ranged_string_xmalloc_dims(hosts.get(), dimensions, 1)).get());
+  return text_of(
+      OwnedText(slurm_hostlist_ranged_string_xmalloc_dims(hosts.get(), dimensions, 1)).get());
 }
 
 Hosts merge_hosts(std::span<const std::string> nodelists) {
   const std::set<std::string> distinct(nodelists.begin(), nodelists.end());
   if (distinct.empty()) return {};
   const std::string all = fmt::format("{}", fmt::join(distinct, ","));
-  const std::string compressed = distinct.size() == 1 ? all : compress_hosts(all, true).value_or("");
+  const std::string compressed =
+      distinct.size() == 1 ? all : compress_hosts(all, true).value_or("");
   return {expand_hosts(compressed), compressed};
 }
 

@@ -49,7 +49,7 @@ void capture_log() {
 }
 
 std::vector<std::string> take_log() {
-  struct stat file {};
+  struct stat file{};
   if (fstat(log_file, &file) != 0 || file.st_size == 0) return {};
   std::string text(static_cast<std::size_t>(file.st_size), '\0');
   if (pread(log_file, text.data(), text.size(), 0) < 0 || ftruncate(log_file, 0) != 0) return {};

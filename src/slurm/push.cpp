@@ -67,9 +67,9 @@ std::optional<std::string> own_address_towards(const char* host, int family) {
   auto* own = reinterpret_cast<sockaddr*>(&storage);
   socklen_t size = sizeof storage;
   std::array<char, NI_MAXHOST> text{};
-  const bool found = connect(probe, peer->ai_addr, peer->ai_addrlen) == 0 &&
-                     getsockname(probe, own, &size) == 0 &&
-                     getnameinfo(own, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) == 0;
+  const bool found =
+      connect(probe, peer->ai_addr, peer->ai_addrlen) == 0 && getsockname(probe, own, &size) == 0 &&
+      getnameinfo(own, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) == 0;
   close(probe);
   if (!found) return std::nullopt;
   return text.data();

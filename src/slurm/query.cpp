@@ -107,7 +107,8 @@ std::vector<std::string> load_submit_lines(const std::string& cluster, std::vect
     condition.step_list = selection.get();
     condition.db_flags = SLURMDB_JOB_FLAG_NOTSET;
     condition.flags = JOBCOND_FLAG_NO_STEP | JOBCOND_FLAG_NO_TRUNC | JOBCOND_FLAG_DUP;
-    const OwnedList rows = Database("read the array's submit line").get(slurmdb_jobs_get, condition);
+    const OwnedList rows =
+        Database("read the array's submit line").get(slurmdb_jobs_get, condition);
 
     // The submit time tells the array from an older one of the same number.
     std::map<std::pair<std::uint32_t, time_t>, const char*> known;

@@ -16,14 +16,15 @@ std::vector<std::string_view> list_what_is_lacking() {
     if (!present) lacks.insert(lacks.end(), names);
   };
   unless(since(23, 2), {"container-id", "extra", "tres-per-task", "nodes=list"});
-  unless(since(23, 11), {"tres-bind", "gres-flags=multiple-tasks-per-sharing",
-                         "gres-flags=one-task-per-sharing"});
+  unless(since(23, 11),
+         {"tres-bind", "gres-flags=multiple-tasks-per-sharing", "gres-flags=one-task-per-sharing"});
   unless(since(24, 5), {"resv-ports", "segment", "stepmgr", "exclusive=topo"});
   unless(!since(24, 5), {"power"});
   unless(since(24, 11), {"oom-kill-step"});
   unless(since(25, 5), {"external"});
   unless(!since(25, 5), {"get-user-env="});
-  unless(since(25, 11), {"consolidate-segments", "resources", "spread-segments", "requeue=expedite"});
+  unless(since(25, 11),
+         {"consolidate-segments", "resources", "spread-segments", "requeue=expedite"});
   unless(since(26, 5), {"container-type", "mem-update", "exclusive=allocation"});
   return lacks;
 }
@@ -43,6 +44,7 @@ void add_release(Dialect& dialect) {
   dialect.implied_tasks_raise_cpu_count = since(25, 5);
   dialect.checks_sharing_and_cpus = since(23, 2);
   dialect.checks_threads_and_arbitrary = since(23, 2);
+  dialect.mail_types_add_up = !since(25, 5);
   dialect.checks_segments = since(25, 11);
   dialect.hint_yields_to_sockets = since(25, 11);
   dialect.gres_excludes_gpus_per_node = since(26, 5);
@@ -66,7 +68,8 @@ void add_configuration(Dialect& dialect) {
 #else
   static_cast<void>(selected);
 #endif
-  dialect.hydra_uses_slurm = !has_text(text_of(slurm_conf.mpi_params), "disable_slurm_hydra_bootstrap");
+  dialect.hydra_uses_slurm =
+      !has_text(text_of(slurm_conf.mpi_params), "disable_slurm_hydra_bootstrap");
   dialect.step_manager = has_text(text_of(slurm_conf.slurmctld_params), "enable_stepmgr");
   dialect.limits_excepted = slurm_conf.propagate_rlimits_except != nullptr;
   dialect.limits = text_of(dialect.limits_excepted ? slurm_conf.propagate_rlimits_except
@@ -97,7 +100,8 @@ std::optional<MemoryBinding> parse_memory_binding(const std::string& text, std::
   return through_gate(no_cluster, Access::read, {}, [&]() -> std::optional<MemoryBinding> {
     auto type = static_cast<mem_bind_type_t>(earlier);
     OwnedText list;
-    if (slurm_verify_mem_bind(text.c_str(), Receive(list), &type) != SLURM_SUCCESS) return std::nullopt;
+    if (slurm_verify_mem_bind(text.c_str(), Receive(list), &type) != SLURM_SUCCESS)
+      return std::nullopt;
     const OwnedText words(slurm_xstr_mem_bind_type(type));
     return MemoryBinding{static_cast<std::uint16_t>(type),
                          list ? std::optional<std::string>(list.get()) : std::nullopt,

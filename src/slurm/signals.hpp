@@ -20,8 +20,8 @@ class KeptSignalHandlers {
   }
 
  private:
-  struct sigaction pipe_ {};
-  struct sigaction alarm_ {};
+  struct sigaction pipe_{};
+  struct sigaction alarm_{};
 };
 
 /// Threads started in its scope take none of the host program's signals.

@@ -23,23 +23,26 @@ bool passes(int code) {
 #else
   constexpr int queue_full = ESLURM_ERROR_ON_DESC_TO_RECORD_COPY;
 #endif
-  return code == queue_full || code == EAGAIN || code == ESLURM_NODES_BUSY || code == ESLURM_PORTS_BUSY;
+  return code == queue_full || code == EAGAIN || code == ESLURM_NODES_BUSY ||
+         code == ESLURM_PORTS_BUSY;
 }
 
 [[noreturn]] void raise_for_submission(const Failure& failure, const std::string& cluster) {
   if (failure.in_transport() && !failure.never_sent()) throw InDoubt(failure.cause(), failure.code);
   if (passes(failure.code)) {
-    throw PassingRefusal(ErrorKind::refused,
-                         fmt::format("cannot submit the job on {}: {}", cluster,
-                                     failure.code == EAGAIN ? "its queue is full (MaxJobCount)" : failure.cause()),
-                         failure.code);
+    throw PassingRefusal(
+        ErrorKind::refused,
+        fmt::format("cannot submit the job on {}: {}", cluster,
+                    failure.code == EAGAIN ? "its queue is full (MaxJobCount)" : failure.cause()),
+        failure.code);
   }
   failure.raise("submit the job", cluster);
 }
 
 int submit(Descriptors& descriptors, Reply& reply) {
   errno = 0;
-  if (descriptors.jobs.size() == 1) return slurm_submit_batch_job(descriptors.jobs.data(), Receive(reply));
+  if (descriptors.jobs.size() == 1)
+    return slurm_submit_batch_job(descriptors.jobs.data(), Receive(reply));
   const OwnedList components(slurm_list_create(nullptr));
   for (job_desc_msg_t& job : descriptors.jobs) slurm_list_append(components.get(), &job);
   return slurm_submit_batch_het_job(components.get(), Receive(reply));

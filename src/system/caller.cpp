@@ -44,10 +44,16 @@ Caller current_caller() {
   caller.umask = current_umask();
   caller.priority = getpriority(PRIO_PROCESS, 0);
 
-  for (const auto& [name, resource] :
-       {std::pair{"CPU", RLIMIT_CPU}, {"FSIZE", RLIMIT_FSIZE}, {"DATA", RLIMIT_DATA},
-        {"STACK", RLIMIT_STACK}, {"CORE", RLIMIT_CORE}, {"RSS", RLIMIT_RSS}, {"NPROC", RLIMIT_NPROC},
-        {"NOFILE", RLIMIT_NOFILE}, {"MEMLOCK", RLIMIT_MEMLOCK}, {"AS", RLIMIT_AS}}) {
+  for (const auto& [name, resource] : {std::pair{"CPU", RLIMIT_CPU},
+                                       {"FSIZE", RLIMIT_FSIZE},
+                                       {"DATA", RLIMIT_DATA},
+                                       {"STACK", RLIMIT_STACK},
+                                       {"CORE", RLIMIT_CORE},
+                                       {"RSS", RLIMIT_RSS},
+                                       {"NPROC", RLIMIT_NPROC},
+                                       {"NOFILE", RLIMIT_NOFILE},
+                                       {"MEMLOCK", RLIMIT_MEMLOCK},
+                                       {"AS", RLIMIT_AS}}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) caller.limits[name] = limit.rlim_cur;
   }
   return caller;

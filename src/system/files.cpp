@@ -23,7 +23,8 @@ std::string last_system_error() { return std::generic_category().message(errno);
 
 std::string read_all(int descriptor, std::string_view name, std::size_t limit) {
   const auto check = [&](std::size_t size) {
-    if (size > limit) throw BadInput(fmt::format("{} is over the limit of {} MiB", name, limit >> 20U));
+    if (size > limit)
+      throw BadInput(fmt::format("{} is over the limit of {} MiB", name, limit >> 20U));
   };
   std::string text;
   if (struct stat file{}; fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode)) {

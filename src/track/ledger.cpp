@@ -40,7 +40,8 @@ void Ledger::keep(const Record& record) {
   // The list is whole while the job runs, and partial while the same attempt cleans up.
   const bool same_attempt = fresh.start_time && fresh.start_time == part.status.start_time &&
                             fresh.restarts == part.status.restarts;
-  std::string nodelist = fresh.nodelist.empty() && same_attempt ? part.status.nodelist : fresh.nodelist;
+  std::string nodelist =
+      fresh.nodelist.empty() && same_attempt ? part.status.nodelist : fresh.nodelist;
   part.status = fresh;
   part.status.nodelist = std::move(nodelist);
   part.batch_host = record.batch_host;
@@ -64,7 +65,8 @@ void Ledger::observe(std::span<const Record* const> records, std::chrono::sys_se
   seen_ = seen_ | IndexSet(std::move(tasks));
   if (unsplit_ && unsplit_->unsplit) {
     seen_ = seen_ | *unsplit_->unsplit;
-    std::erase_if(parts_, [&](const auto& part) { return unsplit_->unsplit->contains(part.first); });
+    std::erase_if(parts_,
+                  [&](const auto& part) { return unsplit_->unsplit->contains(part.first); });
   }
 
   if (records.empty()) {

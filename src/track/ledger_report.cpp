@@ -36,7 +36,8 @@ class Ledger::Report {
     if (job_->task || !job_->tasks.empty()) {
       return not_found(fmt::format("job {} is not an array", job_->id));
     }
-    return heterogeneous && !job_->component ? components() : single(ledger_->parts_.begin()->second);
+    return heterogeneous && !job_->component ? components()
+                                             : single(ledger_->parts_.begin()->second);
   }
 
  private:
@@ -50,8 +51,8 @@ class Ledger::Report {
   }
 
   [[nodiscard]] static JobStatus purged(const JobId& job) {
-    JobStatus status = unknown(job, {ErrorKind::not_found,
-                                     "the controller dropped its record before its end was seen"});
+    JobStatus status = unknown(
+        job, {ErrorKind::not_found, "the controller dropped its record before its end was seen"});
     status.finished = true;
     return status;
   }
@@ -164,9 +165,11 @@ class Ledger::Report {
     const IndexSet asked = ledger_->asked_tasks();
     const IndexSet strangers = asked - ledger_->seen_ - ledger_->submitted_.value_or(IndexSet());
     if (!strangers.empty()) {
-      const std::string absent = fmt::format("job {} has no task {}", job_->id, strangers.to_string());
+      const std::string absent =
+          fmt::format("job {} has no task {}", job_->id, strangers.to_string());
       if (ledger_->knows_indices()) return not_found(absent);
-      return unknown(*job_, {why_no_indices().kind, absent + " on record: " + why_no_indices().message});
+      return unknown(*job_,
+                     {why_no_indices().kind, absent + " on record: " + why_no_indices().message});
     }
     if (with_tasks_) tasks_.reserve(asked.size());
     add_recorded_tasks();

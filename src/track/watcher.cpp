@@ -55,7 +55,8 @@ Watcher::Look Watcher::next(const std::function<Budget(const std::string&)>& bud
     const Budget budget = budget_of(name);
     const std::size_t kept = cluster.awaiting_push > 0 ? kept_for_chase : 0;
     // Like a plain status, a wait's first look never queues.
-    const Time afforded = cluster.looked ? budget.available(cost_of(cluster.active.size()) + kept) : Time{};
+    const Time afforded =
+        cluster.looked ? budget.available(cost_of(cluster.active.size()) + kept) : Time{};
     if (const Time due = std::max(cluster.schedule.next_poll(), afforded); due < earliest.due) {
       earliest = {due, name, false};
     }
@@ -100,7 +101,8 @@ void Watcher::observe(std::size_t number, const JobStatus& status, bool provisio
   std::string fingerprint = fingerprint_of(status);
   if (fingerprint != job.fingerprint) clusters_.at(job.cluster).changed = true;
   job.fingerprint = std::move(fingerprint);
-  job.chased = job.chased && status.has_flag("COMPLETING") && !status.counts.contains(JobState::pending);
+  job.chased =
+      job.chased && status.has_flag("COMPLETING") && !status.counts.contains(JobState::pending);
   watch_pending(job, status, now);
 
   if (status.state == JobState::unknown && provisional) {

@@ -3,9 +3,9 @@
 LAB_TEST("an array with tasks that were cancelled while they waited is no success") {
   write("plain.sh", "#!/bin/sh\n");
   write("array.sh", "#!/bin/sh\n#SBATCH -a 0-3\n");
-  const std::string command = GENERATE(as<std::string>(), "sdirect submit -H -a 0-3 plain.sh",
-                                       "sbatch --parsable -H --array 0-3 plain.sh -a 0-9",
-                                       "sbatch --parsable -H array.sh");
+  const std::string command =
+      GENERATE(as<std::string>(), "sdirect submit -H -a 0-3 plain.sh",
+               "sbatch --parsable -H --array 0-3 plain.sh -a 0-9", "sbatch --parsable -H array.sh");
   CAPTURE(command);
   const std::string job = "alpha:" + number(must(command));
   must(fmt::format("sdirect cancel '{}_[1-2]'; scontrol release {}", job, number(job)));
@@ -56,7 +56,8 @@ LAB_TEST("a large sparse array is read whole, though Slurm cuts its text short")
   const std::string job = submit(fmt::format("-H --wrap true -a {}%5", indices));
   REQUIRE_THAT(field(job, "ArrayTaskId"), says("..."));
   CHECK(status(job)["counts"] == Json({{"PENDING", 300}}));
-  CHECK(must(fmt::format("sdirect status --tasks --format {{index}} {} | paste -sd,", job)) == indices);
+  CHECK(must(fmt::format("sdirect status --tasks --format {{index}} {} | paste -sd,", job)) ==
+        indices);
   CHECK(status(job + "_89401")["state"] == "PENDING");
   must("sdirect cancel " + job);
   CHECK(status(job)["counts"] == Json({{"CANCELLED", 300}}));
@@ -65,7 +66,10 @@ LAB_TEST("a large sparse array is read whole, though Slurm cuts its text short")
 LAB_TEST("cancelling some tasks never touches another") {
   const std::string job = submit("-a 0-4 --wrap 'exec sleep 300'");
   await_state(job, "RUNNING");
-  const auto running = [&] { return must(fmt::format("squeue -h -r -t running -j {} -o %K | sort | paste -sd,", number(job))); };
+  const auto running = [&] {
+    return must(
+        fmt::format("squeue -h -r -t running -j {} -o %K | sort | paste -sd,", number(job)));
+  };
 
   // The last task has the array's own number.
   must("sdirect cancel " + job + "_4");
@@ -83,7 +87,8 @@ LAB_TEST("cancelling some tasks never touches another") {
 }
 
 LAB_TEST("inside a task, self is that task alone") {
-  const std::string job = submit("--wait -a 0-1 -o out%a --wrap 'sdirect status --format {job} self'");
+  const std::string job =
+      submit("--wait -a 0-1 -o out%a --wrap 'sdirect status --format {job} self'");
   CHECK(read("out0") == job + "_0\n");
   CHECK(read("out1") == job + "_1\n");
   CHECK(sh("sdirect status self").code == 2);

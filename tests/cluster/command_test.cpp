@@ -42,6 +42,7 @@ LAB_TEST("an id that cannot be printed is not lost") {
 }
 
 LAB_TEST("the command loads neither libstdc++ nor Slurm's private library") {
-  CHECK_THAT(must("ldd " COMMAND_FOLDER "/sdirect"),
-             says("libslurm.so") && !says("libstdc++") && !says("libslurmfull") && !says("libsdirect"));
+  CHECK_THAT(must("ldd " COMMAND_FOLDER "/sdirect"), says("libslurm.so") && !says("libstdc++") &&
+                                                         !says("libslurmfull") &&
+                                                         !says("libsdirect"));
 }

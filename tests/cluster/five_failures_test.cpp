@@ -42,10 +42,13 @@ LAB_TEST("a job on another cluster is followed there, not taken for the local on
       {"SBATCH_EXPORT=None SBATCH_CLUSTERS=beta", "", ""},
   }));
   CAPTURE(variable, flags, directive);
-  write("job.sh", fmt::format("#!/bin/sh\n{}\necho \"$SLURM_CLUSTER_NAME ${{SECRET-unset}}\" >seen\nexit 5\n", directive));
+  write("job.sh",
+        fmt::format("#!/bin/sh\n{}\necho \"$SLURM_CLUSTER_NAME ${{SECRET-unset}}\" >seen\nexit 5\n",
+                    directive));
   const Decoy decoy;
 
-  const std::string job = sh(fmt::format("SECRET=1 {} sdirect submit {} job.sh", variable, flags)).line();
+  const std::string job =
+      sh(fmt::format("SECRET=1 {} sdirect submit {} job.sh", variable, flags)).line();
   REQUIRE(job == fmt::format("beta:{}", decoy.id));
   REQUIRE(decoy.untouched());
 
@@ -82,14 +85,16 @@ LAB_TEST("sbatch's ID;CLUSTER is understood everywhere") {
   const Decoy decoy;
   const std::string printed = sh("sbatch --parsable -M beta --wrap 'sleep 300'").line();
   REQUIRE(printed == fmt::format("{};beta", decoy.id));
-  // Slurm's own commands read it as the local job.
-  REQUIRE(must(fmt::format("squeue -h -o %j -j '{}'", printed)) == "decoy");
+  // Slurm's own commands read it as the local job; the newest refuse it.
+  REQUIRE(sh(fmt::format("squeue -h -o %j -j '{}'", printed)).out ==
+          (slurm_since(26, 5) ? "" : "decoy\n"));
 
   const std::string job = escaped(printed);
   CHECK(status(job)["job"] == fmt::format("beta:{}", decoy.id));
   CHECK(sh("sdirect wait --until started " + job).code == 0);
   CHECK(must("sdirect nodes " + job) == "b1");
-  const std::string next = sh("sdirect submit --parsable -M beta --wrap true -d afterany:" + job).line();
+  const std::string next =
+      sh("sdirect submit --parsable -M beta --wrap true -d afterany:" + job).line();
   CHECK(next == fmt::format("{};beta", decoy.id + 1));
   CHECK(sh("sdirect cancel " + job).code == 0);
   CHECK(sh("sdirect wait -", next).code == 0);
@@ -104,7 +109,7 @@ LAB_TEST("sbatch's ID;CLUSTER is understood everywhere") {
 
 LAB_TEST("a node list is whole or absent, from submission to the end") {
   write("epilog", fmt::format("#!/bin/sh\nPATH=/bin\n[ \"$SLURMD_NODENAME\" != n3 ] || {}\n",
-                         until_exists(folder / "cleaned")));
+                              until_exists(folder / "cleaned")));
   must("chmod +x epilog");
   const PrivateCluster cluster({.nodes = 4, .lines = {"Epilog=" + (folder / "epilog").native()}});
   const Json all = {"n1", "n2", "n3", "n4"};
@@ -120,7 +125,8 @@ LAB_TEST("a node list is whole or absent, from submission to the end") {
   CHECK(status(job)["nodelist"] == "n[1-4]");
 
   write("go", "");
-  eventually("Slurm to list one node", [&] { return must("squeue -h -o '%T %N'") == "COMPLETING n3"; });
+  eventually("Slurm to list one node",
+             [&] { return must("squeue -h -o '%T %N'") == "COMPLETING n3"; });
   const Json cleaning = status(job);
   CHECK(cleaning["nodes"].is_null());
   CHECK(cleaning["nodelist"].is_null());
@@ -143,21 +149,25 @@ LAB_TEST("a script's partition beats the one that the shell happens to hold") {
   const Result result = sh("SBATCH_PARTITION=rome sdirect submit --wait -o out job.sh");
   CHECK(status(result.line())["partition"] == "milan");
   CHECK(read("out") == "milan\n");
-  CHECK(result.err == "sdirect: SBATCH_PARTITION=rome is ignored: --partition=milan (job.sh:2) holds\n");
+  CHECK(result.err ==
+        "sdirect: SBATCH_PARTITION=rome is ignored: --partition=milan (job.sh:2) holds\n");
 
   CHECK(sh("SBATCH_PARTITION=milan sdirect submit -H job.sh").err.empty());
   CHECK(field(must("SBATCH_PARTITION=rome sdirect submit -H --wrap true"), "Partition") == "rome");
 }
 
 LAB_TEST("an array has a state, code and nodes for each task, and ends when all have") {
-  write("job.sh", fmt::format("#!/bin/sh\n#SBATCH --array=0-1 -N2 -o job.out_%a\necho \"task $SLURM_ARRAY_TASK_ID\"\n"
-                         "[ \"$SLURM_ARRAY_TASK_ID\" = 1 ] && exit 0\n{}\nexit 3\n",
-                         until_exists("go")));
+  write("job.sh",
+        fmt::format(
+            "#!/bin/sh\n#SBATCH --array=0-1 -N2 -o job.out_%a\necho \"task $SLURM_ARRAY_TASK_ID\"\n"
+            "[ \"$SLURM_ARRAY_TASK_ID\" = 1 ] && exit 0\n{}\nexit 3\n",
+            until_exists("go")));
   const std::string job = submit("job.sh");
   await_state(job + "_1", "COMPLETED");
   await_state(job + "_0", "RUNNING");
   // The record with the array's own number is its last task, which has ended well.
-  REQUIRE(must(fmt::format("squeue -h -t all -j {0} -o '%A %T' | grep '^{0} '", number(job))) == number(job) + " COMPLETED");
+  REQUIRE(must(fmt::format("squeue -h -t all -j {0} -o '%A %T' | grep '^{0} '", number(job))) ==
+          number(job) + " COMPLETED");
 
   const Json running = status(job);
   CHECK(running["state"] == "RUNNING");
@@ -186,5 +196,6 @@ LAB_TEST("an array has a state, code and nodes for each task, and ends when all 
     CHECK(status(task["raw_id"].dump())["job"] == (index == 0 ? id : job));
     hosts += " " + field(id, "NodeList");
   }
-  CHECK(must("sdirect nodes " + job) == must(fmt::format("scontrol show hostnames '{}' | sort -u", hosts)));
+  CHECK(must("sdirect nodes " + job) ==
+        must(fmt::format("scontrol show hostnames '{}' | sort -u", hosts)));
 }

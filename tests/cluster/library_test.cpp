@@ -38,14 +38,18 @@ LAB_TEST("typed fields reach the controller") {
 
 LAB_TEST("a failed job is a value, and a refusal is an exception") {
   sdirect::Client slurm;
-  const sdirect::JobStatus done = slurm.submit_and_wait(JobRequest::from_command("exit 3"), {.interval = 1h});
+  const sdirect::JobStatus done =
+      slurm.submit_and_wait(JobRequest::from_command("exit 3"), {.interval = 1h});
   CHECK_FALSE(done.succeeded());
   CHECK(done.explanation() == "failed with exit code 3");
   CHECK(done.nodes == slurm.nodes(done.job));
 
-  CHECK_THROWS_AS(slurm.submit(JobRequest::from_command("true").set("partition", "nowhere")), sdirect::Refused);
-  CHECK_THROWS_AS(slurm.submit(JobRequest::from_command("true").set("time", "soon")), sdirect::BadInput);
-  CHECK_THROWS_AS(slurm.submit(JobRequest::from_command("true").set("test-only")), sdirect::BadInput);
+  CHECK_THROWS_AS(slurm.submit(JobRequest::from_command("true").set("partition", "nowhere")),
+                  sdirect::Refused);
+  CHECK_THROWS_AS(slurm.submit(JobRequest::from_command("true").set("time", "soon")),
+                  sdirect::BadInput);
+  CHECK_THROWS_AS(slurm.submit(JobRequest::from_command("true").set("test-only")),
+                  sdirect::BadInput);
   CHECK_THROWS_AS(JobRequest::from_script("absent.sh"), sdirect::BadInput);
 }
 
@@ -80,7 +84,8 @@ LAB_TEST("threads that share a client never reach the wrong cluster") {
   };
   std::vector<std::future<int>> threads;
   threads.reserve(8);
-  for (int thread = 0; thread < 8; ++thread) threads.push_back(std::async(std::launch::async, mistakes, thread));
+  for (int thread = 0; thread < 8; ++thread)
+    threads.push_back(std::async(std::launch::async, mistakes, thread));
   for (auto& thread : threads) CHECK(thread.get() == 0);
   CHECK(must("squeue -M beta -h -t all -o %j | grep -c ^beta-") == "40");
   CHECK(must("squeue -h -t all -o %j | grep -c ^alpha-") == "40");

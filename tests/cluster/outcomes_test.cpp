@@ -22,7 +22,8 @@ LAB_TEST("an exit code and a signal stay apart") {
 }
 
 LAB_TEST("a finished job's status has every field of the contract") {
-  const std::string job = submit("--wait -J fields -p rome -w n2 -o %x-%4j.out -e err --wrap 'srun false; true'");
+  const std::string job =
+      submit("--wait -J fields -p rome -w n2 -o %x-%4j.out -e err --wrap 'srun false; true'");
   const Json done = status(job);
   const int id = std::stoi(number(job));
   Json expected = Json::parse(R"({
@@ -30,17 +31,25 @@ LAB_TEST("a finished job's status has every field of the contract") {
     "succeeded": true, "exit_code": 0, "signal": null, "derived_exit_code": 1, "restarts": 0,
     "nodes": ["n2"], "nodelist": "n2", "failed_node": null, "name": "fields", "user": "labuser",
     "partition": "rome", "reason": null, "source": "controller", "counts": null, "complete": null})");
-  expected.update({{"job", job}, {"id", id}, {"raw_id", id}, {"work_dir", folder},
-                   {"stdout", folder / fmt::format("fields-{:04}.out", id)}, {"stderr", folder / "err"}});
+  expected.update({{"job", job},
+                   {"id", id},
+                   {"raw_id", id},
+                   {"work_dir", folder},
+                   {"stdout", folder / fmt::format("fields-{:04}.out", id)},
+                   {"stderr", folder / "err"}});
   for (const auto& [name, value] : expected.items()) {
     CAPTURE(name);
     CHECK(done.at(name) == value);
   }
   CHECK(std::filesystem::exists(done["stdout"]));
-  for (const auto& [ours, theirs] : {std::pair{"submit_time", "SubmitTime"}, {"start_time", "StartTime"}, {"end_time", "EndTime"}}) {
-    CHECK(Json::parse(must("TZ=Asia/Tokyo sdirect status --json " + job))[ours] == field(job, theirs) + "Z");
+  for (const auto& [ours, theirs] : {std::pair{"submit_time", "SubmitTime"},
+                                     {"start_time", "StartTime"},
+                                     {"end_time", "EndTime"}}) {
+    CHECK(Json::parse(must("TZ=Asia/Tokyo sdirect status --json " + job))[ours] ==
+          field(job, theirs) + "Z");
   }
-  CHECK(must("sdirect status --format '{job} {state} {{{nodes}}} {signal}.' " + job) == job + " COMPLETED {n2} .");
+  CHECK(must("sdirect status --format '{job} {state} {{{nodes}}} {signal}.' " + job) ==
+        job + " COMPLETED {n2} .");
 }
 
 LAB_TEST("a job that is cancelled while it waits is no success") {
@@ -72,7 +81,8 @@ LAB_TEST("a running job that is cancelled ends with the signal that it got") {
 }
 
 LAB_TEST("a heterogeneous job ends when every component has") {
-  const std::string job = submit(fmt::format("-n1 -p rome : -n1 -p milan --wrap '{}; exit 4'", until_exists("go")));
+  const std::string job =
+      submit(fmt::format("-n1 -p rome : -n1 -p milan --wrap '{}; exit 4'", until_exists("go")));
   await_state(job, "RUNNING");
   const Json running = status(job);
   REQUIRE(running["components"].size() == 2);

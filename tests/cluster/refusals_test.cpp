@@ -16,7 +16,8 @@ LAB_TEST("a submission whose reply is lost is found, or called in doubt, and nev
   auto submitting = std::async(std::launch::async, [] {
     return sh("strace -f -o trace -e trace=connect sdirect submit -H -J lost --wrap true");
   });
-  eventually("the search that follows the time-out", [] { return sh("[ $(grep -c 'htons(18' trace) -ge 2 ]").code == 0; });
+  eventually("the search that follows the time-out",
+             [] { return sh("[ $(grep -c 'htons(18' trace) -ge 2 ]").code == 0; });
   cluster.signal("slurmctld", SIGCONT);
   const std::string found = submitting.get().line();
   CHECK(number(found) == must("squeue -h -n lost -o %i"));
@@ -34,8 +35,9 @@ LAB_TEST("a submission whose reply is lost is found, or called in doubt, and nev
 
 LAB_TEST("a limit is named, and the ids before it are all printed") {
   const PrivateCluster cluster({.lines = {"MaxArraySize=10"}, .accounting = true});
-  must("sacctmgr -i add account lab; sacctmgr -i add user labuser account=lab MaxSubmitJobs=3\n"
-       "echo AccountingStorageEnforce=associations,limits >>own/slurm.conf");
+  must(
+      "sacctmgr -i add account lab; sacctmgr -i add user labuser account=lab MaxSubmitJobs=3\n"
+      "echo AccountingStorageEnforce=associations,limits >>own/slurm.conf");
   cluster.stop("slurmctld");
   cluster.start_controller();
   CHECK_THAT(sh("sdirect submit -a 0-10 --wrap true").err, says("MaxArraySize is 10"));
@@ -77,18 +79,21 @@ end
 
 LAB_TEST("a full queue is waited out") {
   const PrivateCluster cluster({.lines = {"MaxJobCount=3", "MinJobAge=2", "MaxArraySize=2"}});
-  const std::string first = submit("-H --wrap true");
-  submit("-H --wrap true");
-  auto submitting = std::async(std::launch::async, [] { return sh("sdirect submit -H -J third --wrap true 2>err"); });
+  write("job.sh", "#!/bin/sh\n");
+  auto submitting = std::async(std::launch::async, [] {
+    return sh("sdirect submit -H --each job.sh job.sh job.sh job.sh 2>err");
+  });
   eventually("the refusal", [] { return sh("grep -q 'trying again' err").code == 0; });
-  must("sdirect cancel " + first);
-  const std::string found = submitting.get().line();
-  CHECK(number(found) == must("squeue -h -n third -o %i"));
+  must("scancel --me");
+  const Result result = submitting.get();
+  CHECK(result.code == 0);
+  CHECK(result.lines() == Words{"own:1", "own:2", "own:3", "own:4"});
 }
 
 LAB_TEST("many scripts go in order, each with its arguments") {
   write("job.sh", "#!/bin/sh\n#SBATCH -o /dev/null\nprintf '<%s>' \"$@\" >\"out$SLURM_JOB_ID\"\n");
-  const Result result = sh("sdirect submit --wait --each -", "job.sh 1\r\n\n# a comment\njob.sh 'a b' '' \"\\\"\"\njob.sh");
+  const Result result = sh("sdirect submit --wait --each -",
+                           "job.sh 1\r\n\n# a comment\njob.sh 'a b' '' \"\\\"\"\njob.sh");
   CHECK(result.code == 0);
   const Words jobs = result.lines();
   REQUIRE(jobs.size() == 3);
@@ -113,13 +118,14 @@ LAB_TEST("many scripts go in order, each with its arguments") {
 
 LAB_TEST("under a rate limit, a series slows down and says why") {
   // The owner of a private cluster is exempt, so this one belongs to the lab.
-  if (!slurm_since(23, 2)) {
-    CHECK(sh("test -e /etc/slurm-limited").code == 1);
-    return;
-  }
+  // Releases without the limit must say nothing.
+  const bool limited = slurm_since(23, 2);
+  if (limited) setenv("SLURM_CONF", "/etc/slurm-limited/slurm.conf", 1);
   write("job.sh", "#!/bin/sh\n");
-  const Result result = sh("SLURM_CONF=/etc/slurm-limited/slurm.conf sdirect submit -H --each $(yes job.sh | head -36)");
+  const Result result = sh("sdirect submit -H --each $(yes job.sh | head -36)");
   CHECK(result.code == 0);
   CHECK(result.lines().size() == 36);
-  CHECK(result.err == "sdirect: limited limits the rate of requests, so submission is slowed down\n");
+  CHECK(result.err ==
+        (limited ? "sdirect: limited limits the rate of requests, so submission is slowed down\n"
+                 : ""));
 }

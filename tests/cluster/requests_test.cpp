@@ -20,10 +20,13 @@ LAB_TEST("each command asks the controller once") {
   CHECK(cost("cancel 1") == Counts{{"REQUEST_KILL_JOB", 1}});
 
   const std::string array = submit("--wait -a 0-3 --wrap true");
-  for (const char* command : {"status --tasks ", "wait ", "nodes "}) CHECK(cost(command + array) == one_job);
+  for (const char* command : {"status --tasks ", "wait ", "nodes "})
+    CHECK(cost(command + array) == one_job);
 
   write("job.sh", "#!/bin/sh\n");
-  must("yes job.sh | head -50 | sdirect submit -H --each - >ids || [ -s ids ]; sdirect cancel - <ids");
+  must(
+      "yes job.sh | head -50 | sdirect submit -H --each - >ids || [ -s ids ]; sdirect cancel - "
+      "<ids");
   CHECK(cost("status - <ids") == one_listing);
   CHECK(cost("wait - <ids || [ $? = 1 ]") == one_listing);
 }

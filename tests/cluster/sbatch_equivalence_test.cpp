@@ -29,8 +29,10 @@ class Comparison : public Workspace {
     write("hosts.txt", "n2\nn1\n");
     write("buffer.txt", "#DW jobdw capacity=1G\n");
     write("variables.bin", std::string_view("A=1\0B=2\0", 8));
-    must("mkdir sub bin; cp job.sh bin/on-path.sh; sbatch -H job.sh\n"
-         "scontrol create reservation reservation=booked users=labuser nodes=n4 start=2036-01-01 duration=60");
+    must(
+        "mkdir sub bin; cp job.sh bin/on-path.sh; sbatch -H job.sh\n"
+        "scontrol create reservation reservation=booked users=labuser nodes=n4 start=2036-01-01 "
+        "duration=60");
   }
 
   /// Checks that both refuse, or both make the same job; true for the second.
@@ -42,7 +44,8 @@ class Comparison : public Workspace {
     std::ranges::set_difference(theirs.facts, ours.facts, std::back_inserter(only_sbatch));
     std::ranges::set_difference(ours.facts, theirs.facts, std::back_inserter(only_sdirect));
     if (theirs.facts.empty() != ours.facts.empty()) {
-      FAIL_CHECK(before << " " << arguments << "\n" << script_ << "sbatch: " << theirs.result << "sdirect: " << ours.result);
+      FAIL_CHECK(before << " " << arguments << "\n"
+                        << script_ << "sbatch: " << theirs.result << "sdirect: " << ours.result);
     } else if (!only_sbatch.empty() || !only_sdirect.empty()) {
       FAIL_CHECK(fmt::format("{} {}\n{}sbatch: {}\nsdirect: {}", before, arguments, script_,
                              fmt::join(only_sbatch, " | "), fmt::join(only_sdirect, " | ")));
@@ -52,7 +55,8 @@ class Comparison : public Workspace {
     return !theirs.facts.empty();
   }
 
-  bool same_script(const std::string& text, const std::string& flags = "", const std::string& before = "") {
+  bool same_script(const std::string& text, const std::string& flags = "",
+                   const std::string& before = "") {
     write("case.sh", "#!/bin/sh\n" + text);
     script_ = text + "\n";
     const bool accepted = same(before, flags + " case.sh");
@@ -69,7 +73,9 @@ class Comparison : public Workspace {
 
   Attempt submit_through(const std::string& command, const std::string& arguments) {
     const auto log_start = fs::file_size(log_file());
-    Attempt attempt{sh(fmt::format("export KEPT=1 PATH=$PATH:$PWD/bin; {} --parsable -H {}", command, arguments)), {}};
+    Attempt attempt{sh(fmt::format("export KEPT=1 PATH=$PATH:$PWD/bin; {} --parsable -H {}",
+                                   command, arguments)),
+                    {}};
     if (attempt.result.code != 0) return attempt;
     const int id = std::stoi(attempt.result.out);
     Facts& facts = attempt.facts;
@@ -89,21 +95,29 @@ class Comparison : public Workspace {
     int component = 0;
     for (std::string line; std::getline(log, line);) {
       component += sdirect::has_text(line, "JobDesc: ") ? 1 : 0;
-      const auto start = line.find(sdirect::has_text(line, "JobDesc: ") ? "JobDesc: " : "debug3:    ");
+      const auto start =
+          line.find(sdirect::has_text(line, "JobDesc: ") ? "JobDesc: " : "debug3:    ");
       // The script and environment are compared in full elsewhere.
-      if (start == std::string::npos || sdirect::has_text(line, "script=") || sdirect::has_text(line, "environment=")) continue;
-      for (const std::string_view word : sdirect::items(std::string_view(line).substr(start), " ")) {
-        if (!word.starts_with("alloc_node:sid=")) facts.insert(fmt::format("request {} {}", component, word));
+      if (start == std::string::npos || sdirect::has_text(line, "script=") ||
+          sdirect::has_text(line, "environment="))
+        continue;
+      for (const std::string_view word :
+           sdirect::items(std::string_view(line).substr(start), " ")) {
+        if (!word.starts_with("alloc_node:sid="))
+          facts.insert(fmt::format("request {} {}", component, word));
       }
     }
     REQUIRE(component > 0);
   }
 
   static void add_record(int id, Facts& facts) {
-    static const std::regex own(R"((AllocNode:Sid|SubmitTime|AccrueTime|LastSchedEval|SLUID|OriginalSLUID)=\S*|SubmitLine=.*)");
-    std::string record = std::regex_replace(must(fmt::format("scontrol -d show job {}", id)), own, "");
+    static const std::regex own(
+        R"((AllocNode:Sid|SubmitTime|AccrueTime|LastSchedEval|SLUID|OriginalSLUID)=\S*|SubmitLine=.*)");
+    std::string record =
+        std::regex_replace(must(fmt::format("scontrol -d show job {}", id)), own, "");
     for (int offset = 0; offset < 3; ++offset) {
-      record = std::regex_replace(record, std::regex(std::to_string(id + offset)), fmt::format("ID{}", offset));
+      record = std::regex_replace(record, std::regex(std::to_string(id + offset)),
+                                  fmt::format("ID{}", offset));
     }
     std::string job;
     for (const std::string_view word : sdirect::items(record, " \n")) {
@@ -150,11 +164,23 @@ std::string ending(const OptionCase& option) { return option.name == "external" 
 
 LAB_TEST("every option and variable of this sbatch has a case") {
   // These make no job, or are tried in tests of their own.
-  Facts covered{"help", "usage", "version", "quiet", "verbose", "wrap", "wait", "test-only",
-                "SBATCH_WAIT", "SBATCH_DEBUG", "SBATCH_REQ_SWITCH", "SBATCH_WAIT4SWITCH"};
-  for (const OptionCase& option : option_cases) covered.insert({option.name, variable_of(option.name)});
+  Facts covered{"help",
+                "usage",
+                "version",
+                "quiet",
+                "verbose",
+                "wrap",
+                "wait",
+                "test-only",
+                "SBATCH_WAIT",
+                "SBATCH_DEBUG",
+                "SBATCH_REQ_SWITCH",
+                "SBATCH_WAIT4SWITCH"};
+  for (const OptionCase& option : option_cases)
+    covered.insert({option.name, variable_of(option.name)});
   const Words names = sh("sbatch --help | grep -oP '^ +(-., +)?--\\K[-a-z]+'\n"
-                         "strings $(command -v sbatch) | grep -xE 'SBATCH_[A-Z0-9_]+'").lines();
+                         "strings $(command -v sbatch) | grep -xE 'SBATCH_[A-Z0-9_]+'")
+                          .lines();
   REQUIRE(names.size() > 140);
   for (const std::string& name : names) {
     CAPTURE(name);
@@ -178,7 +204,8 @@ TEST_CASE_METHOD(Comparison, "each option gives sbatch's job as a directive and 
     const std::string& value = option.values.front();
     accepted += same_script(directive_of(option, value), option.with) ? 1 : 0;
     // Releases that have dropped --power fail on its variable without a word.
-    if (const std::string variable = variable_of(option.name); !variable.empty() && option.name != "power") {
+    if (const std::string variable = variable_of(option.name);
+        !variable.empty() && option.name != "power") {
       accepted += same(variable + "=" + escaped(value), option.with + " job.sh") ? 1 : 0;
     }
   }
@@ -189,7 +216,8 @@ TEST_CASE_METHOD(Comparison, "command lines, scripts and variables are read as b
   int accepted = 0;
   for (const std::string& arguments : command_line_cases) accepted += same("", arguments) ? 1 : 0;
   for (const auto& [text, flags] : script_cases) accepted += same_script(text, flags) ? 1 : 0;
-  for (const auto& [variables, flags] : variable_cases) accepted += same(variables, flags + " job.sh") ? 1 : 0;
+  for (const auto& [variables, flags] : variable_cases)
+    accepted += same(variables, flags + " job.sh") ? 1 : 0;
   CHECK(accepted > 60);
 }
 
@@ -201,8 +229,9 @@ TEST_CASE_METHOD(Comparison, "random combinations give sbatch's job") {
   };
   std::mt19937 random(setting("COMPARISON_SEED", 1));
   const unsigned rounds = setting("COMPARISON_ROUNDS", 200);
-  const Facts shaping{"nodes", "ntasks", "ntasks-per-node", "cpus-per-task", "gpus", "gres", "hint",
-                      "gpus-per-task", "gpus-per-node", "mem", "nodelist", "threads-per-core"};
+  const Facts shaping{
+      "nodes", "ntasks",        "ntasks-per-node", "cpus-per-task", "gpus",     "gres",
+      "hint",  "gpus-per-task", "gpus-per-node",   "mem",           "nodelist", "threads-per-core"};
   unsigned accepted = 0;
   for (unsigned round = 0; round < rounds; ++round) {
     std::string flags;
@@ -226,13 +255,18 @@ TEST_CASE_METHOD(Comparison, "random combinations give sbatch's job") {
 
 LAB_TEST("a job that runs sees the environment, umask and limits that sbatch would give it") {
   write("job.sh", "#!/bin/bash\n{ env; umask; ulimit -a; pwd; printf '<%s>' \"$@\"; } >\"$1\"\n");
-  const std::string flags = GENERATE(as<std::string>(), "", "-N2 --ntasks-per-node=2 -c2 --mem=300 -J named",
-                                     "--export=NONE", "--export=ALL,NEW=1", "-a 4 --open-mode=append",
-                                     "-n1 : -n1 -w n3");
+  const std::string flags =
+      GENERATE(as<std::string>(), "", "-N2 --ntasks-per-node=2 -c2 --mem=300 -J named",
+               "--export=NONE", "--export=ALL,NEW=1", "-a 4 --open-mode=append", "-n1 : -n1 -w n3");
   CAPTURE(flags);
   const auto seen = [&](const std::string& command) {
-    must(fmt::format("umask 027; ulimit -Sn 777; KEPT=$'a b\\xff' {} -w n1 {} job.sh seen 'a $b' | sdirect wait -", command, flags));
-    return sh("sort seen | grep -avE '^(_|SLURM_(.*JOB_?ID.*|TASK_PID|JOB_.*_TIME.*|JOB_SLUID.*))='").lines();
+    must(
+        fmt::format("umask 027; ulimit -Sn 777; KEPT=$'a b\\xff' {} -w n1 {} job.sh seen 'a $b' | "
+                    "sdirect wait -",
+                    command, flags));
+    return sh("sort seen | grep -avE "
+              "'^(_|SLURM_(.*JOB_?ID.*|TASK_PID|JOB_.*_TIME.*|JOB_SLUID.*))='")
+        .lines();
   };
   const Words theirs = seen("sbatch");
   REQUIRE(theirs.size() > 40);

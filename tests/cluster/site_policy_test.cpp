@@ -38,7 +38,8 @@ LAB_TEST("a host's cli_filter sees every submission") {
   CHECK(field(job, "Partition") == "other");
   CHECK(field(job, "Command") == folder / "job.sh");
 
-  CHECK_THAT(must("sdirect submit --dry-run job.sh"), says("sbatch: this host runs the cli_filter lua"));
+  CHECK_THAT(must("sdirect submit --dry-run job.sh"),
+             says("sbatch: this host runs the cli_filter lua"));
   CHECK(sh("sdirect submit --test-only --json job.sh").json()["partition"] == "other");
   const Result refused = sh("sdirect submit -J forbidden job.sh");
   CHECK(refused.code == 1);
@@ -47,7 +48,8 @@ LAB_TEST("a host's cli_filter sees every submission") {
 
   write("direct.toml", "submit = 'direct'\n");
   CHECK(field(must("SDIRECT_SITE_CONFIG=direct.toml sdirect submit -H job.sh"), "Comment").empty());
-  CHECK_THAT(sh("SDIRECT_CONFIG=direct.toml sdirect submit job.sh").err, says("only the site's file"));
+  CHECK_THAT(sh("SDIRECT_CONFIG=direct.toml sdirect submit job.sh").err,
+             says("only the site's file"));
 }
 
 LAB_TEST("through sbatch, a job is still cleaned, rewritten and waited for by sdirect") {
@@ -56,7 +58,9 @@ LAB_TEST("through sbatch, a job is still cleaned, rewritten and waited for by sd
   write("config.toml", "gpus = 'gres'\ntime = 7\n");
   setenv("SDIRECT_CONFIG", "config.toml", 1);
 
-  write("job.sh", "\xEF\xBB\xBF#!/bin/sh\r\n#SBATCH --wait -n1 --gpus-per-task=2\r\n#SBATCH -o out\r\necho \"$1\"\r\nkill -9 $$\r\n");
+  write("job.sh",
+        "\xEF\xBB\xBF#!/bin/sh\r\n#SBATCH --wait -n1 --gpus-per-task=2\r\n#SBATCH -o out\r\necho "
+        "\"$1\"\r\nkill -9 $$\r\n");
   const Result result = sh("sdirect submit job.sh argument");
   CHECK(result.code == 137);
   const std::string job = result.lines().at(0);
@@ -65,7 +69,9 @@ LAB_TEST("through sbatch, a job is still cleaned, rewritten and waited for by sd
   CHECK(field(job, "TimeLimit") == "00:07:00");
   CHECK(field(job, "TresPerNode").ends_with("gpu:2"));
 
-  const std::string next = sh("sdirect submit -H -p other : -n1 -d afterany:" + submit("-H --wrap true"), "#!/bin/sh\n").line();
+  const std::string next =
+      sh("sdirect submit -H -p other : -n1 -d afterany:" + submit("-H --wrap true"), "#!/bin/sh\n")
+          .line();
   CHECK(status(next)["components"].size() == 2);
   CHECK(field(next + "+0", "Partition") == "other");
 
@@ -75,19 +81,25 @@ LAB_TEST("through sbatch, a job is still cleaned, rewritten and waited for by sd
 
 LAB_TEST("a SPANK plugin's option reaches the job") {
   must("mkdir -p own/stack.d");
-  write("own/plugstack.conf", fmt::format("# required absent.so\ninclude {}/own/stack.d/*.conf\n", folder.native()));
+  write("own/plugstack.conf",
+        fmt::format("# required absent.so\ninclude {}/own/stack.d/*.conf\n", folder.native()));
   write("own/stack.d/greeting.conf", "required " TEST_FOLDER "/spank_greeting.so\n");
   const PrivateCluster cluster({});
-  const std::string body = "echo \"$_SLURM_SPANK_OPTION_greeting_greeting$SLURM_SPANK__SLURM_SPANK_OPTION_greeting_greeting\"\n";
+  const std::string body =
+      "echo "
+      "\"$_SLURM_SPANK_OPTION_greeting_greeting$SLURM_SPANK__SLURM_SPANK_OPTION_greeting_"
+      "greeting\"\n";
   write("plain.sh", "#!/bin/sh\n" + body);
   write("directive.sh", "#!/bin/sh\n#SBATCH --greeting hello\n" + body);
 
-  for (const char* arguments : {"--greeting hello plain.sh", "--greet=hello plain.sh", "directive.sh"}) {
+  for (const char* arguments :
+       {"--greeting hello plain.sh", "--greet=hello plain.sh", "directive.sh"}) {
     CAPTURE(arguments);
     submit(fmt::format("--wait -o out {}", arguments));
     CHECK_THAT(read("out"), says("hello"));
   }
-  CHECK(sh("sdirect submit -H --json plain.sh").json()["route_reason"] == "this host runs the SPANK plugin spank_greeting.so");
+  CHECK(sh("sdirect submit -H --json plain.sh").json()["route_reason"] ==
+        "this host runs the SPANK plugin spank_greeting.so");
   CHECK(sh("sdirect submit --farewell=bye plain.sh").code == 2);
 
   write("site.toml", "inert_spank_plugins = ['spank_greeting.so']\n");

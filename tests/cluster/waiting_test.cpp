@@ -10,20 +10,26 @@ std::future<Result> start(const std::string& script) {
 }
 
 void await_text(const std::string& file, const std::string& text) {
-  eventually(file + " to say " + text, [&] { return sh(fmt::format("grep -qF {} {}", escaped(text), file)).code == 0; });
+  eventually(file + " to say " + text,
+             [&] { return sh(fmt::format("grep -qF {} {}", escaped(text), file)).code == 0; });
 }
 
 }  // namespace
 
 LAB_TEST("the controller's push ends a wait that would otherwise sleep for an hour") {
   const BetaLock beta;
-  const std::string options = GENERATE(as<std::string>(), "", "-M beta", "-N2", "-a 0-2", "-n1 : -n1");
+  const std::string options =
+      GENERATE(as<std::string>(), "", "-M beta", "-N2", "-a 0-2", "-n1 : -n1");
   CAPTURE(options);
-  CHECK(sh(fmt::format("sdirect submit --wait --interval 1h --timeout 100 {} --wrap 'exit 7'", options)).code == 7);
+  CHECK(sh(fmt::format("sdirect submit --wait --interval 1h --timeout 100 {} --wrap 'exit 7'",
+                       options))
+            .code == 7);
 }
 
 LAB_TEST("a wait with push hears of a cancellation, and passes on what scontrol notify says") {
-  auto waiting = start("sdirect submit --wait --interval 1h --timeout 100 --wrap 'touch up; exec sleep 300' >id 2>err");
+  auto waiting = start(
+      "sdirect submit --wait --interval 1h --timeout 100 --wrap 'touch up; exec sleep 300' >id "
+      "2>err");
   eventually("the job", [] { return std::filesystem::exists("up"); });
   const std::string job = must("cat id");
   must("scontrol notify " + number(job) + " lunch is ready");
@@ -45,16 +51,19 @@ LAB_TEST("only a command that will wait opens a port, and none runs a Slurm comm
   unsetenv("SDIRECT_CONFIG");
   CHECK_FALSE(traced("submit -a 0-1 --wrap true"));
   const std::string job = must("cat out");
-  for (const char* command : {"wait", "status", "nodes", "cancel"}) CHECK_FALSE(traced(fmt::format("{} {}", command, job)));
+  for (const char* command : {"wait", "status", "nodes", "cancel"})
+    CHECK_FALSE(traced(fmt::format("{} {}", command, job)));
 }
 
 LAB_TEST("a wait for several jobs exits with the highest code, in the order asked") {
   const Words jobs{submit("--wrap 'exit 2'"), submit("--wrap 'exit 40'"), submit("--wrap true"),
                    submit("--wrap 'exit 3'"), submit("--wrap true")};
-  const Result result = sh(fmt::format("sdirect wait --json {},{} {} {} {}", jobs[4], jobs[3], jobs[2], jobs[1], jobs[0]));
+  const Result result = sh(fmt::format("sdirect wait --json {},{} {} {} {}", jobs[4], jobs[3],
+                                       jobs[2], jobs[1], jobs[0]));
   CHECK(result.code == 40);
   REQUIRE(result.lines().size() == 5);
-  for (std::size_t at = 0; at < 5; ++at) CHECK(Json::parse(result.lines()[at])["job"] == jobs[4 - at]);
+  for (std::size_t at = 0; at < 5; ++at)
+    CHECK(Json::parse(result.lines()[at])["job"] == jobs[4 - at]);
   CHECK_THAT(result.err, says(jobs[1] + ": failed with exit code 40"));
 }
 
@@ -80,11 +89,13 @@ LAB_TEST("a time-out leaves the job alone, unless it is told to cancel") {
 }
 
 LAB_TEST("a signal ends a wait, and names or cancels the job") {
-  const auto [name, signal] = GENERATE(table<std::string, int>({{"INT", SIGINT}, {"TERM", SIGTERM}, {"HUP", SIGHUP}}));
+  const auto [name, signal] =
+      GENERATE(table<std::string, int>({{"INT", SIGINT}, {"TERM", SIGTERM}, {"HUP", SIGHUP}}));
   const bool cancel = GENERATE(false, true);
-  const Result result = sh(fmt::format("set -m; env --default-signal sdirect submit -H --wait {} --wrap true >id &\n"
-                                  "until [ -s id ]; do sleep 0.02; done; kill -{} $!; wait $!",
-                                  cancel ? "--cancel-on-exit" : "", name));
+  const Result result =
+      sh(fmt::format("set -m; env --default-signal sdirect submit -H --wait {} --wrap true >id &\n"
+                     "until [ -s id ]; do sleep 0.02; done; kill -{} $!; wait $!",
+                     cancel ? "--cancel-on-exit" : "", name));
   const std::string job = must("cat id");
   CHECK(result.code == 128 + signal);
   CHECK_THAT(result.err, says(job));
@@ -92,8 +103,10 @@ LAB_TEST("a signal ends a wait, and names or cancels the job") {
 }
 
 LAB_TEST("a job whose waiter has gone runs as usual") {
-  sh(fmt::format("sdirect submit --wait --wrap '{}; srun true' >id &\n"
-            "until [ -s id ]; do sleep 0.02; done; kill -KILL $!; wait", until_exists("go")));
+  sh(
+      fmt::format("sdirect submit --wait --wrap '{}; srun true' >id &\n"
+                  "until [ -s id ]; do sleep 0.02; done; kill -KILL $!; wait",
+                  until_exists("go")));
   write("go", "");
   CHECK(sh("sdirect wait - <id").code == 0);
 }

@@ -43,18 +43,21 @@ Words Result::lines() const {
 
 std::string Result::line() const {
   if (code != 0 || lines().size() != 1) {
-    throw std::runtime_error(fmt::format("expected one line, but got exit {}\n{}{}", code, out, err));
+    throw std::runtime_error(
+        fmt::format("expected one line, but got exit {}\n{}{}", code, out, err));
   }
   return lines().front();
 }
 
 Json Result::json() const {
-  if (lines().size() != 1) throw std::runtime_error(fmt::format("expected one object\n{}{}", out, err));
+  if (lines().size() != 1)
+    throw std::runtime_error(fmt::format("expected one object\n{}{}", out, err));
   return Json::parse(out);
 }
 
 std::ostream& operator<<(std::ostream& stream, const Result& result) {
-  return stream << "exit " << result.code << "\nstdout: " << result.out << "\nstderr: " << result.err;
+  return stream << "exit " << result.code << "\nstdout: " << result.out
+                << "\nstderr: " << result.err;
 }
 
 Result sh(const std::string& script, std::string_view input) {
@@ -64,14 +67,16 @@ Result sh(const std::string& script, std::string_view input) {
                            .deadline = std::chrono::steady_clock::now() + 200s};
   command.environment["PATH"].insert(0, COMMAND_FOLDER ":").append(":/usr/sbin");
   sdirect::Outcome outcome = sdirect::run_command(command);
-  if (!outcome.exit_code) throw std::runtime_error("this did not end: " + script + "\n" + outcome.errors);
+  if (!outcome.exit_code)
+    throw std::runtime_error("this did not end: " + script + "\n" + outcome.errors);
   return {*outcome.exit_code, std::move(outcome.output), std::move(outcome.errors)};
 }
 
 std::string must(const std::string& script) {
   Result result = sh("set -eo pipefail\n" + script);
   if (result.code != 0) {
-    throw std::runtime_error(fmt::format("exit {} from: {}\n{}{}", result.code, script, result.out, result.err));
+    throw std::runtime_error(
+        fmt::format("exit {} from: {}\n{}{}", result.code, script, result.out, result.err));
   }
   if (result.out.ends_with('\n')) result.out.pop_back();
   return result.out;
@@ -79,14 +84,16 @@ std::string must(const std::string& script) {
 
 std::string escaped(std::string_view word) {
   std::string text = "'";
-  for (const char letter : word) text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  for (const char letter : word)
+    text += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
   return text + "'";
 }
 
 void eventually(const std::string& what, const std::function<bool()>& condition) {
   const auto deadline = std::chrono::steady_clock::now() + 60s;
   while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("gave up waiting for " + what);
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::runtime_error("gave up waiting for " + what);
     std::this_thread::sleep_for(50ms);
   }
 }
@@ -102,30 +109,38 @@ Workspace::Workspace() : folder(make_folder()) {
   const char* home = std::getenv("HOME");
   const fs::path checkout = fs::path(home != nullptr ? home : "") / "sdirect";
   if (!fs::exists(checkout / "container")) {
-    throw std::runtime_error("there is no lab cluster here: run these tests with container/run test");
+    throw std::runtime_error(
+        "there is no lab cluster here: run these tests with container/run test");
   }
   fs::current_path(folder);
-  for (const char* name : {"container", "examples", "docs", "README.md"}) fs::create_symlink(checkout / name, name);
+  for (const char* name : {"container", "examples", "docs", "README.md"})
+    fs::create_symlink(checkout / name, name);
 }
 
 BetaLock::BetaLock() : file_(open("/tmp/beta.lock", O_CREAT | O_RDWR | O_CLOEXEC, 0600)) {
   flock(file_.get(), LOCK_EX);
 }
 
-std::string submit(const std::string& arguments) { return sh("sdirect submit " + arguments).line(); }
+std::string submit(const std::string& arguments) {
+  return sh("sdirect submit " + arguments).line();
+}
 
-Json status(const std::string& arguments) { return sh("sdirect status --json " + arguments).json(); }
+Json status(const std::string& arguments) {
+  return sh("sdirect status --json " + arguments).json();
+}
 
 std::string number(const std::string& job) { return job.substr(job.find(':') + 1); }
 
 void await_state(const std::string& job, const std::string& state) {
-  const std::string query = fmt::format("squeue {} -h -t all -j {} -o %T | grep -v CLUSTER | sort -u",
-                                        cluster_option(job), number(job));
+  const std::string query =
+      fmt::format("squeue {} -h -t all -j {} -o %T | grep -v CLUSTER | sort -u",
+                  cluster_option(job), number(job));
   eventually(job + " to be " + state, [&] { return sh(query).out == state + "\n"; });
 }
 
 std::string field(const std::string& job, const std::string& name) {
-  const std::string record = must(fmt::format("scontrol {} -o show job {}", cluster_option(job), number(job)));
+  const std::string record =
+      must(fmt::format("scontrol {} -o show job {}", cluster_option(job), number(job)));
   const auto at = record.find(" " + name + "=");
   if (at == std::string::npos) return "";
   const auto start = at + name.size() + 2;
@@ -140,11 +155,13 @@ std::map<std::string, int> request_counts() {
   static const std::regex row(R"(\s+(REQUEST_\w+)\s+\(\s*\d+\) count:(\d+).*)");
   std::map<std::string, int> counts;
   for (const std::string& line : sh("sdiag").lines()) {
-    if (std::smatch match; std::regex_match(line, match, row)) counts[match[1]] = std::stoi(match[2]);
+    if (std::smatch match; std::regex_match(line, match, row))
+      counts[match[1]] = std::stoi(match[2]);
   }
   // These come from sdiag and from the nodes.
-  for (const char* name : {"REQUEST_STATS_INFO", "REQUEST_COMPLETE_BATCH_SCRIPT", "REQUEST_COMPLETE_PROLOG",
-                           "REQUEST_STEP_COMPLETE", "REQUEST_PERSIST_INIT"}) {
+  for (const char* name :
+       {"REQUEST_STATS_INFO", "REQUEST_COMPLETE_BATCH_SCRIPT", "REQUEST_COMPLETE_PROLOG",
+        "REQUEST_STEP_COMPLETE", "REQUEST_PERSIST_INIT"}) {
     counts.erase(name);
   }
   return counts;
@@ -154,7 +171,8 @@ std::map<std::string, int> requests_during(const std::function<void()>& action) 
   // The controller counts a request just after it has answered it.
   const auto settled_counts = [] {
     auto counts = request_counts();
-    eventually("the counts to settle", [&] { return std::exchange(counts, request_counts()) == counts; });
+    eventually("the counts to settle",
+               [&] { return std::exchange(counts, request_counts()) == counts; });
     return counts;
   };
   auto before = settled_counts();

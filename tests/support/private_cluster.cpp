@@ -32,11 +32,13 @@ PrivateCluster::PrivateCluster(const Setup& setup)
   Words lines = setup.lines;
   if (setup.accounting) start_accounting();
   if (const auto* keeper = setup.accounting ? this : setup.accounting_of) {
-    lines.insert(lines.begin(),
-                 {"AccountingStorageType=accounting_storage/slurmdbd", "AccountingStorageHost=127.0.0.1",
-                  fmt::format("AccountingStoragePort={}", keeper->accounting_port())});
+    lines.insert(
+        lines.begin(),
+        {"AccountingStorageType=accounting_storage/slurmdbd", "AccountingStorageHost=127.0.0.1",
+         fmt::format("AccountingStoragePort={}", keeper->accounting_port())});
   }
-  std::string command = fmt::format("container/cluster {} {} {} n {}", setup.name, folder.native(), port_, setup.nodes);
+  std::string command = fmt::format("container/cluster {} {} {} n {}", setup.name, folder.native(),
+                                    port_, setup.nodes);
   for (const std::string& line : lines) command += " " + escaped(line);
   must(command);
   make_local();
@@ -52,7 +54,9 @@ PrivateCluster::~PrivateCluster() {
   }
 }
 
-void PrivateCluster::make_local() const { setenv("SLURM_CONF", (folder / "slurm.conf").c_str(), 1); }
+void PrivateCluster::make_local() const {
+  setenv("SLURM_CONF", (folder / "slurm.conf").c_str(), 1);
+}
 
 int PrivateCluster::pid_of(const std::string& daemon) const {
   const int pid = pid_in(folder / "run" / (daemon + ".pid"));
@@ -60,7 +64,9 @@ int PrivateCluster::pid_of(const std::string& daemon) const {
   return pid;
 }
 
-void PrivateCluster::signal(const std::string& daemon, int signal) const { kill(pid_of(daemon), signal); }
+void PrivateCluster::signal(const std::string& daemon, int signal) const {
+  kill(pid_of(daemon), signal);
+}
 
 void PrivateCluster::stop(const std::string& daemon) const {
   const int pid = pid_of(daemon);
@@ -70,9 +76,10 @@ void PrivateCluster::stop(const std::string& daemon) const {
 }
 
 void PrivateCluster::start_controller(const std::string& arguments) const {
-  must(fmt::format("export SLURM_CONF={0}/slurm.conf; slurmctld {1} >>{0}/run/start.log 2>&1\n"
-                   "source container/daemons.sh; await slurmctld sinfo",
-                   folder.native(), arguments));
+  must(
+      fmt::format("export SLURM_CONF={0}/slurm.conf; slurmctld {1} >>{0}/run/start.log 2>&1\n"
+                  "source container/daemons.sh; await slurmctld sinfo",
+                  folder.native(), arguments));
 }
 
 void PrivateCluster::start_accounting() const {

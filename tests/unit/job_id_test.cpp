@@ -26,17 +26,20 @@ TEST_CASE("job references are read in every spelling") {
 }
 
 TEST_CASE("what is no job reference is refused") {
-  const std::string text = GENERATE(as<std::string>(), "", "0", "-1", "12.0", "12_", "12_x", "12+", ":12", "alpha:",
-                                    "12;", "a:12;b", "12_[", "12_[]", "12_[3-1]", "12_[1-4:0]", "4294967296",
-                                    "4294967294", "12_4000001", "12_1+1", "a b:1");
+  const std::string text =
+      GENERATE(as<std::string>(), "", "0", "-1", "12.0", "12_", "12_x", "12+", ":12",
+               "alpha:", "12;", "a:12;b", "12_[", "12_[]", "12_[3-1]", "12_[1-4:0]", "4294967296",
+               "4294967294", "12_4000001", "12_1+1", "a b:1");
   CAPTURE(text);
   CHECK_THROWS_AS(JobId::parse(text), BadInput);
 }
 
 TEST_CASE("each item of a list stands alone") {
   std::string printed;
-  for (const JobId& job : JobId::parse_list("\xEF\xBB\xBF" "beta:1,2 3_[1,3]\r\n\r\n"
-                                            "Submitted batch job 4\nSubmitted batch job 5 on cluster beta\r\n6;beta")) {
+  for (const JobId& job : JobId::parse_list(
+           "\xEF\xBB\xBF"
+           "beta:1,2 3_[1,3]\r\n\r\n"
+           "Submitted batch job 4\nSubmitted batch job 5 on cluster beta\r\n6;beta")) {
     printed += job.to_string() + " ";
   }
   CHECK(printed == "beta:1 2 3_[1,3] 4 beta:5 beta:6 ");
