@@ -33,8 +33,8 @@ std::stop_token catch_interrupts() {
   }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  std::stop_source source;
-  std::thread([signals, source]() mutable {
+  const std::stop_source source;
+  std::thread([signals, source = source]() mutable {
     int signal = 0;
     sigwait(&signals, &signal);
     caught = signal;

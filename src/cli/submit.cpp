@@ -153,7 +153,7 @@ class Submit {
   }
 
   /// True if the job is only to be looked at.
-  bool preview(const Client& client, const PreparedJob& job) const {
+  [[nodiscard]] bool preview(const Client& client, const PreparedJob& job) const {
     if (line_.has("dry-run")) {
       show_plan(job);
     } else if (job.has("test-only")) {
@@ -231,7 +231,7 @@ class Submit {
   int submit_each(Client& client) {
     if (line_.operands.empty()) throw UsageError("--each needs scripts, or - to read them");
     if (line_.has("dry-run") || line_.has("test-only")) {
-      while (const auto request = next_request()) preview(client, client.prepare(*request));
+      while (const auto request = next_request()) static_cast<void>(preview(client, client.prepare(*request)));
       return 0;
     }
     const bool waits = line_.has("wait");

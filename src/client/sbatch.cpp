@@ -96,7 +96,7 @@ slurm::Accepted send_job(const Plan& plan, std::uint32_t& mark) {
   const auto id_in = [](const std::string& line) {
     return to_number<std::uint32_t>(cut(line, ';').head);
   };
-  const auto last = std::find_if(printed.rbegin(), printed.rend(), id_in);
+  const auto last = std::ranges::find_if(printed.rbegin(), printed.rend(), [&](const std::string& line) { return id_in(line).has_value(); });
   if (last == printed.rend() || outcome.exit_code.value_or(0) != 0) raise(outcome, plan);
   accepted.id = id_in(*last).value_or(0);
   printed.erase(std::next(last).base());

@@ -23,7 +23,7 @@ std::uint32_t read_index(std::string_view number, std::string_view item) {
 
 IndexSet::IndexSet(std::vector<std::uint32_t> indices) : indices_(std::move(indices)) {
   if (!std::ranges::is_sorted(indices_)) std::ranges::sort(indices_);
-  indices_.erase(std::unique(indices_.begin(), indices_.end()), indices_.end());
+  indices_.erase(std::ranges::unique(indices_).begin(), indices_.end());
 }
 
 IndexSet IndexSet::parse(std::string_view text) {

@@ -105,6 +105,12 @@ const Option* named(std::span<const Option> options, std::string_view name) {
   return found != options.end() ? &*found : nullptr;
 }
 
+const Option* named_or_abbreviated(std::span<const Option> options, std::string_view typed) {
+  if (const Option* whole = named(options, typed)) return whole;
+  const auto found = std::ranges::find_if(options, [&](const Option& option) { return option.name.starts_with(typed); });
+  return found != options.end() ? &*found : nullptr;
+}
+
 }  // namespace
 
 std::string_view nearest_name(std::string_view typed,
@@ -206,11 +212,7 @@ ParsedWords Grammar::parse(std::span<const std::string> words,
     const Option* added = named(extras, typed);
     const auto abbreviated = [&](const Name& name) { return name.text.starts_with(typed); };
     if (added == nullptr && plugins_ && std::ranges::none_of(names_, abbreviated)) {
-      for (const Option& option : plugins_()) {
-        if (option.name == typed || (added == nullptr && option.name.starts_with(typed))) {
-          added = &option;
-        }
-      }
+      added = named_or_abbreviated(plugins_(), typed);
     }
     GetoptTable single;
     if (added != nullptr) single.add(added->name, *added);

@@ -21,6 +21,13 @@ bool directives_can_stand(const Plan& plan, const Layers& layers) {
   return true;
 }
 
+bool needs_flag(const Setting& setting, bool keep_directives) {
+  const bool sbatch_finds_it = setting.origin == Origin::environment ||
+                               (setting.origin == Origin::directive && keep_directives);
+  // Accounting keeps the command line, so an array named there can be checked later.
+  return !sbatch_finds_it || setting.rewritten || setting.option->name == "array";
+}
+
 std::string as_directive(const Setting& setting) {
   std::string line = "#SBATCH \"";
   for (const char letter : setting.as_flag()) {
@@ -68,12 +75,9 @@ void hand_over(Plan& plan, const Layers& layers, bool file_is_clean) {
     for (const Setting& setting : settings) {
       const std::string_view name = setting.option->name;
       if (setting.option->is(Option::steering) || name == "clusters") continue;
-      const bool sbatch_finds_it = setting.origin == Origin::environment ||
-                                   (setting.origin == Origin::directive && keep_directives);
       if (setting.origin == Origin::configuration && defaults_in_script) {
         if (&settings == plan.settings.data()) defaults += as_directive(setting);
-      } else if (!sbatch_finds_it || setting.rewritten || name == "array") {
-        // Accounting keeps the command line, so an array named there can be checked later.
+      } else if (needs_flag(setting, keep_directives)) {
         plan.sbatch_arguments.push_back(setting.as_flag());
       }
     }

@@ -295,7 +295,7 @@ void signal(const OptionUse& use) {
   if (!number) throw BadInput("expected [R][B:]SIGNAL[@SECONDS], such as B:USR1@120");
   if (contains(target.substr(0, name), 'b')) use.job.flags.emplace("signal-batch");
   if (contains(target.substr(0, name), 'r')) use.job.flags.emplace("signal-reservation");
-  use.job.warning_signal = *number;
+  use.job.warning_signal = number;
   use.job.warning_seconds = lead ? small(lead->empty() ? "0" : *lead, 0, 0xffff) : 60;
 }
 

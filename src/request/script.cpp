@@ -60,13 +60,12 @@ std::string take_word(std::string_view& line, bool backslash_protects_space) {
     const char letter = line.front();
     const bool protects = escaped && backslash_protects_space && letter == ' ';
     if (open_quote == 0 && ((is_space(letter) && !protects) || (letter == '#' && !escaped))) break;
-    if (std::exchange(escaped, false)) {
-      word += letter;
-    } else if (letter == '\\') {
+    const bool special = !std::exchange(escaped, false);
+    if (special && letter == '\\') {
       escaped = true;
-    } else if (letter == open_quote) {
+    } else if (special && letter == open_quote) {
       open_quote = 0;
-    } else if (open_quote == 0 && (letter == '"' || letter == '\'')) {
+    } else if (special && open_quote == 0 && (letter == '"' || letter == '\'')) {
       open_quote = letter;
     } else {
       word += letter;

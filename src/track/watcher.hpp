@@ -44,7 +44,7 @@ class Watcher {
   [[nodiscard]] std::vector<std::size_t> jobs_of(const Look& look) const;
 
   /// `provisional` says that an unknown outcome may become known if asked about again.
-  void observe(std::size_t job, const JobStatus& status, bool provisional, Time now);
+  void observe(std::size_t number, const JobStatus& status, bool provisional, Time now);
   /// Ends a look, answered or not.
   void looked(const Look& look, Time started, Time now);
   void pushed(std::uint32_t raw_id, Time now);
@@ -76,7 +76,7 @@ class Watcher {
 
   void finish(std::size_t job, const JobStatus& status);
   void watch_pending(Job& job, const JobStatus& status, Time now);
-  void chase(std::size_t job, Time now);
+  void chase(std::size_t number, Time now);
 
   WaitOptions options_;
   std::vector<Job> jobs_;

@@ -28,7 +28,7 @@ Contender process(std::string name, lab::Words words, std::string input) {
   });
 }
 
-Contender after(std::function<void()> preparation, Contender contender) {
+Contender after(std::function<void()> preparation, const Contender& contender) {
   return {contender.name, [preparation = std::move(preparation), run = contender.run] {
             preparation();
             return run();

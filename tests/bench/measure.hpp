@@ -23,7 +23,7 @@ Contender process(std::string name, lab::Words words, std::string input = "");
 Contender call(std::string name, std::function<void()> work);
 
 /// The same contender, with work before each round that is not timed.
-Contender after(std::function<void()> preparation, Contender contender);
+Contender after(std::function<void()> preparation, const Contender& contender);
 
 /// Prints each contender's median, and its ratio to the first one's.
 void compare(const std::string& work, int rounds, const std::vector<Contender>& contenders);

@@ -22,7 +22,9 @@ class Comparison : public Workspace {
  public:
   Comparison()
       : cluster_({.nodes = 4,
-                  .lines = {"SlurmctldDebug=debug3", "FirstJobId=1000000", "Licenses=solver:4",
+                  // The scheduler would split arrays at a moment of its own choosing.
+                  .lines = {"SchedulerParameters=sched_interval=-1,bf_interval=-1",
+                            "SlurmctldDebug=debug3", "FirstJobId=1000000", "Licenses=solver:4",
                             "PartitionName=other Nodes=ALL", "PropagateResourceLimitsExcept=CORE"},
                   .accounting = true}) {
     write("job.sh", "#!/bin/sh\ntrue\n");
