@@ -28,7 +28,11 @@ list(REMOVE_ITEM library_sources ${command_sources})
 
 add_library(sdirect_static STATIC ${library_sources})
 target_include_directories(sdirect_static PUBLIC include src)
-target_compile_definitions(sdirect_static PRIVATE SDIRECT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(sdirect_static PRIVATE SDIRECT_VERSION="${PROJECT_VERSION}"
+  SDIRECT_SLURM_API=${Slurm_API} SDIRECT_SLURM_COMMANDS="${Slurm_COMMAND_DIR}")
+# Slurm's plugins must find these two, which src/slurm/start.cpp defines, in a program too.
+target_link_options(sdirect_static INTERFACE
+  LINKER:--export-dynamic-symbol=slurm_xsignal LINKER:--export-dynamic-symbol=slurmdbd_msg_type_2_str)
 target_link_libraries(sdirect_static
   PUBLIC fmt::fmt-header-only
   PRIVATE Slurm::slurm sdirect_toml Threads::Threads ${CMAKE_DL_LIBS})

@@ -13,6 +13,16 @@ if(EXISTS "${Slurm_INCLUDE_DIR}/slurm/slurm_version.h")
   set(Slurm_VERSION "${year}.${month}.${micro}")
 endif()
 
+if(Slurm_LIBRARY AND Slurm_INCLUDE_DIR)
+  cmake_path(REPLACE_FILENAME Slurm_INCLUDE_DIR bin OUTPUT_VARIABLE Slurm_COMMAND_DIR)
+  # Each release has a number of its own in the library's file name.
+  file(REAL_PATH "${Slurm_LIBRARY}" file)
+  set(Slurm_API 0)
+  if(file MATCHES "\\.so\\.([0-9]+)")
+    set(Slurm_API "${CMAKE_MATCH_1}")
+  endif()
+endif()
+
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(Slurm
   REQUIRED_VARS Slurm_LIBRARY Slurm_INCLUDE_DIR

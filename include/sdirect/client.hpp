@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "sdirect/control.hpp"
 #include "sdirect/error.hpp"
 #include "sdirect/export.hpp"
 #include "sdirect/job_id.hpp"
@@ -29,24 +31,35 @@ struct ClientOptions {
 struct StatusOptions {
   /// Fill in JobStatus::tasks.
   bool tasks = false;
+  /// Ask accounting about jobs that the controller has forgotten. Without it, they are not found.
+  bool history = true;
 };
 
-struct CancelResult {
-  JobId job;
-  /// Empty if the job was cancelled or had already ended.
-  std::optional<JobError> error;
+struct HistoryOptions {
+  /// Jobs that have ended since then; if empty, in the last 24 hours.
+  std::optional<std::chrono::sys_seconds> since{};
+  /// Only jobs of exactly this name.
+  std::optional<std::string> name{};
+  /// Only jobs that ended in one of these; all, if empty.
+  std::vector<JobState> states{};
+  /// Fill in JobStatus::tasks.
+  bool tasks = false;
 };
+
+/// Saves the first Client a few milliseconds: Slurm's configuration is not tried out first, so a
+/// bad one ends the process. For short-lived programs that link sdirect directly.
+SDIRECT_API void trust_configuration();
 
 class Session;
 
 /// Talks to Slurm through libslurm, in this process. Threads may share a client.
 class SDIRECT_API Client {
  public:
-  /// Reads Slurm's configuration, once a process. Makes no request.
+  /// Reads Slurm's configuration, once a process. Makes no request. Throws Error.
   explicit Client(ClientOptions options = {});
 
-  /// Resolves and checks a request. It asks Slurm only to choose among several clusters, or about
-  /// GPUs on another cluster. Throws Error.
+  /// Resolves and checks a request. It asks Slurm only to choose among several clusters, about
+  /// GPUs on another cluster, and about the jobs whose outcome it depends on. Throws Error.
   [[nodiscard]] PreparedJob prepare(const JobRequest& request) const;
 
   /// Asks when the job would start, like --test-only. Throws Error.
@@ -69,7 +82,8 @@ class SDIRECT_API Client {
   /// Submits with push, and waits as wait() does.
   JobStatus submit_and_wait(const JobRequest& request, const WaitOptions& options = {});
 
-  /// One request for each of a few jobs, or one for many. Failures go in JobStatus::error.
+  /// One request for each of a few jobs, or one for many. What the controller has forgotten comes
+  /// from one run of sacct. Failures go in JobStatus::error.
   [[nodiscard]] JobStatus status(const JobId& job, const StatusOptions& options = {}) const;
   [[nodiscard]] std::vector<JobStatus> status(std::span<const JobId> jobs,
                                               const StatusOptions& options = {}) const;
@@ -77,6 +91,9 @@ class SDIRECT_API Client {
   /// The caller's jobs on the default clusters; one request a cluster. A cluster that does not
   /// answer gives one entry, with id 0 and the error.
   [[nodiscard]] std::vector<JobStatus> own_jobs(const StatusOptions& options = {}) const;
+
+  /// The caller's jobs that have ended, from accounting, in the order of their ends. Throws Error.
+  [[nodiscard]] std::vector<JobStatus> history(const HistoryOptions& options = {}) const;
 
   /// Every host of the allocation. Throws Error if the whole list cannot be had.
   [[nodiscard]] std::vector<std::string> nodes(const JobId& job) const;
@@ -87,8 +104,18 @@ class SDIRECT_API Client {
 
   /// One request. A job that has already ended is no error. Throws Error.
   void cancel(const JobId& job);
-  /// Goes on past errors, and gives one result a job.
-  [[nodiscard]] std::vector<CancelResult> cancel(std::span<const JobId> jobs);
+
+  // These go on past errors, and give one result a job.
+
+  [[nodiscard]] std::vector<ActionResult> cancel(std::span<const JobId> jobs);
+  /// Signals what runs. A job that has already ended is no error; one that has not started is.
+  [[nodiscard]] std::vector<ActionResult> signal(std::span<const JobId> jobs, int signal,
+                                                 SignalTarget target = SignalTarget::job);
+  [[nodiscard]] std::vector<ActionResult> hold(std::span<const JobId> jobs);
+  [[nodiscard]] std::vector<ActionResult> release(std::span<const JobId> jobs);
+  /// Slurm lets a requeued job wait about two minutes before it starts again.
+  [[nodiscard]] std::vector<ActionResult> requeue(std::span<const JobId> jobs,
+                                                  const RequeueOptions& options = {});
 
  private:
   std::shared_ptr<Session> session_;

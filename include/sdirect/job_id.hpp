@@ -32,6 +32,9 @@ struct SDIRECT_API JobId {
   /// outside a job.
   static JobId self();
 
+  /// It names no task or component.
+  [[nodiscard]] bool whole() const { return !task && tasks.empty() && !component; }
+
   /// "alpha:12_7".
   [[nodiscard]] std::string to_string() const;
 

@@ -36,7 +36,19 @@ enum class JobState : std::uint8_t {
 /// Slurm's name for the state, or "UNKNOWN".
 SDIRECT_API std::string_view to_string(JobState state);
 
-enum class StatusSource : std::uint8_t { none, controller };
+/// The state of that name, in any letter case.
+SDIRECT_API std::optional<JobState> parse_state(std::string_view name);
+
+enum class StatusSource : std::uint8_t { none, controller, accounting };
+
+/// What accounting recorded of a job's last attempt. For a job of several parts, the times are
+/// sums and the memory is the highest.
+struct Usage {
+  std::optional<std::chrono::seconds> elapsed{};
+  std::optional<std::chrono::milliseconds> cpu_time{};
+  /// The most that any one task of a step held.
+  std::optional<std::uint64_t> peak_memory_bytes{};
+};
 
 /// What is known about a job, task or component. Text that is not known is empty.
 struct SDIRECT_API JobStatus {
@@ -75,6 +87,9 @@ struct SDIRECT_API JobStatus {
   std::optional<std::chrono::sys_seconds> submit_time;
   std::optional<std::chrono::sys_seconds> start_time;
   std::optional<std::chrono::sys_seconds> end_time;
+
+  /// Empty unless the source is accounting.
+  Usage usage;
 
   /// Arrays: how many tasks are in each state.
   std::map<JobState, std::size_t> counts;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "sdirect/client.hpp"
+#include "sdirect/control.hpp"
+#include "sdirect/duration.hpp"
 #include "sdirect/error.hpp"
 #include "sdirect/job_id.hpp"
 #include "sdirect/job_request.hpp"

@@ -22,6 +22,16 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Runs `read`, whose BadInput is a mistake in the command line.
+template <class Read>
+auto as_usage(const Read& read) {
+  try {
+    return read();
+  } catch (const BadInput& error) {
+    throw UsageError(error.what());
+  }
+}
+
 /// The command has printed its help, and is done.
 struct HelpShown : std::exception {};
 
@@ -29,7 +39,11 @@ struct HelpShown : std::exception {};
 void reserve_exit_codes();
 
 int cancel(Arguments arguments);
+int history(Arguments arguments);
+int hold(Arguments arguments);
 int nodes(Arguments arguments);
+int release(Arguments arguments);
+int requeue(Arguments arguments);
 int status(Arguments arguments);
 int submit(Arguments arguments);
 int wait(Arguments arguments);
@@ -41,6 +55,9 @@ Client make_client(std::string clusters);
 
 /// The jobs that the operands name; "-" stands for standard input. Throws UsageError.
 std::vector<JobId> read_jobs(Arguments operands);
+
+/// The lines of a table or a format: an array's tasks, where it has them, stand in its place.
+std::vector<const JobStatus*> lines_of(const std::vector<JobStatus>& statuses);
 
 /// Says on standard error what went wrong with a job.
 void complain(const JobId& job, const std::string& message);

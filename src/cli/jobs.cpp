@@ -28,17 +28,22 @@ Client make_client(std::string clusters) {
 std::vector<JobId> read_jobs(Arguments operands) {
   std::vector<JobId> jobs;
   for (const std::string& operand : operands) {
-    try {
-      const std::vector<JobId> more =
-          JobId::parse_list(operand == "-" ? standard_input() : operand);
-      // As from "$job" after a submission that failed.
-      if (more.empty() && operand != "-") throw UsageError("an empty argument is not a job");
-      jobs.insert(jobs.end(), more.begin(), more.end());
-    } catch (const BadInput& error) {
-      throw UsageError(error.what());
-    }
+    const std::vector<JobId> more =
+        as_usage([&] { return JobId::parse_list(operand == "-" ? standard_input() : operand); });
+    // As from "$job" after a submission that failed.
+    if (more.empty() && operand != "-") throw UsageError("an empty argument is not a job");
+    jobs.insert(jobs.end(), more.begin(), more.end());
   }
   return jobs;
+}
+
+std::vector<const JobStatus*> lines_of(const std::vector<JobStatus>& statuses) {
+  std::vector<const JobStatus*> lines;
+  for (const JobStatus& status : statuses) {
+    if (status.tasks.empty()) lines.push_back(&status);
+    for (const JobStatus& task : status.tasks) lines.push_back(&task);
+  }
+  return lines;
 }
 
 void complain(const JobId& job, const std::string& message) {

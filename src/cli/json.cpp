@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include "cli/console.hpp"
 
 namespace sdirect::cli {
@@ -64,8 +65,8 @@ Json counts_of(const JobStatus& status) {
 }
 
 /// Everything but the tasks and components.
-Json fields_of(const JobStatus& status) {
-  constexpr std::size_t field_count = 32;
+Json fields_of(const JobStatus& status, WithUsage usage = WithUsage::no) {
+  constexpr std::size_t field_count = 36;
   const bool known = status.state != JobState::unknown || !status.error;
   Object object(field_count);
   object.job(status.job).maybe("raw_id", status.raw_id);
@@ -82,17 +83,26 @@ Json fields_of(const JobStatus& status) {
   object.text("stdout", status.stdout_path).text("stderr", status.stderr_path);
   object.text("work_dir", status.work_dir).time("submit_time", status.submit_time);
   object.time("start_time", status.start_time).time("end_time", status.end_time);
-  object.text("source", status.source == StatusSource::none ? "" : "controller");
+  constexpr std::array sources{"", "controller", "accounting"};
+  object.text("source", sources.at(static_cast<std::size_t>(status.source)));
   object.add("counts", counts_of(status)).maybe("complete", status.complete);
+  if (usage == WithUsage::yes) {
+    const auto& [elapsed, cpu_time, peak_memory] = status.usage;
+    object.add("elapsed_seconds", elapsed ? Json(elapsed->count()) : Json());
+    object.add("cpu_seconds",
+               cpu_time ? Json(std::chrono::duration<double>(*cpu_time).count()) : Json());
+    object.maybe("peak_memory_bytes", peak_memory);
+  }
   return object.take();
 }
 
 // Part by part, so that a large array never stands in memory as one tree.
-void append_parts(std::string& text, const char* key, const std::vector<JobStatus>& parts) {
+void append_parts(std::string& text, const char* key, const std::vector<JobStatus>& parts,
+                  WithUsage usage) {
   if (parts.empty()) return;
   text.pop_back();
   text += fmt::format(",\"{}\":[", key);
-  for (const JobStatus& part : parts) text.append(dump(fields_of(part))).append(",");
+  for (const JobStatus& part : parts) text.append(dump(fields_of(part, usage))).append(",");
   text.back() = ']';
   text += '}';
 }
@@ -109,10 +119,10 @@ std::string plain_text(const Json& value) {
 
 }  // namespace
 
-std::string to_json(const JobStatus& status) {
-  std::string text = dump(fields_of(status));
-  append_parts(text, "tasks", status.tasks);
-  append_parts(text, "components", status.components);
+std::string to_json(const JobStatus& status, WithUsage usage) {
+  std::string text = dump(fields_of(status, usage));
+  append_parts(text, "tasks", status.tasks, usage);
+  append_parts(text, "components", status.components, usage);
   return text;
 }
 
@@ -141,8 +151,12 @@ std::string to_json(const Forecast& forecast) {
   return dump(object.add("cpus", forecast.cpus).take());
 }
 
-std::string to_json(const CancelResult& result) {
-  return dump(Object().job(result.job).error(result.error).take());
+std::string to_json(const ActionResult& result) {
+  return dump(Object()
+                  .job(result.job)
+                  .error(result.error)
+                  .text("resubmit", result.resubmit.to_string())
+                  .take());
 }
 
 std::string nodes_to_json(const std::vector<std::string>& nodes) {

@@ -2,6 +2,7 @@
 
 // The JSON that scripts are written against. Each gives one object, on one line.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,11 +11,13 @@
 
 namespace sdirect::cli {
 
-std::string to_json(const JobStatus& status);
+enum class WithUsage : std::uint8_t { no, yes };
+
+std::string to_json(const JobStatus& status, WithUsage usage = WithUsage::no);
 std::string to_json(const Submission& submission);
 std::string to_json(const PreparedJob& job);
 std::string to_json(const Forecast& forecast);
-std::string to_json(const CancelResult& result);
+std::string to_json(const ActionResult& result);
 std::string nodes_to_json(const std::vector<std::string>& nodes);
 
 /// A line such as "{job} {state}", with the fields of a status's JSON.

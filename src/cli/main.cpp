@@ -8,6 +8,10 @@
 #include "cli/console.hpp"
 #include "sdirect/version.hpp"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace sdirect::cli {
 namespace {
 
@@ -22,7 +26,11 @@ constexpr auto commands = std::to_array<Command>({
     {"status", "show jobs; with none named, your own", status},
     {"wait", "wait for jobs, and exit as they did", wait},
     {"nodes", "list every host of a job", nodes},
-    {"cancel", "cancel jobs", cancel},
+    {"cancel", "cancel or signal jobs", cancel},
+    {"hold", "keep jobs from starting", hold},
+    {"release", "let held jobs start", release},
+    {"requeue", "run jobs, or an array's failed tasks, again", requeue},
+    {"history", "list past jobs, with what they used", history},
 });
 
 bool codes_reserved = false;
@@ -86,7 +94,12 @@ int main(int count, char** words) {
   using namespace sdirect::cli;
   // Only libslurm calls exit(), on a fatal error. Its code, 1, must not pass for a job's.
   static_cast<void>(std::atexit([] { std::_Exit(failure(exit_code::error)); }));
+  sdirect::trust_configuration();
   // An inherited "ignore" would hide how sbatch ended.
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
-  std::_Exit(run(std::vector<std::string>(words + 1, words + count)));
+  const int code = run(std::vector<std::string>(words + 1, words + count));
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check();
+#endif
+  std::_Exit(code);
 }

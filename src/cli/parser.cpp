@@ -31,13 +31,15 @@ void Parser::option(const std::string& name, const std::string& kind,
       ->take_last();
 }
 
-void Parser::parse(Arguments arguments, bool jobs_required) {
+void Parser::parse(Arguments arguments, Jobs takes) {
   const std::string advice = "; see '" + app_->get_name() + " --help'";
   try {
     app_->parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    app_->add_option("JOB", jobs, "such as alpha:12, or - to read them from standard input")
-        ->type_name("");
+    if (takes != Jobs::none) {
+      app_->add_option("JOB", jobs, "such as alpha:12, or - to read them from standard input")
+          ->type_name("");
+    }
     print(app_->help());
     throw HelpShown();
   } catch (const CLI::ParseError& error) {
@@ -50,7 +52,9 @@ void Parser::parse(Arguments arguments, bool jobs_required) {
     }
     jobs.push_back(std::move(word));
   }
-  if (jobs_required && jobs.empty()) throw UsageError("no job given" + advice);
+  if (takes == Jobs::none && !jobs.empty())
+    throw UsageError("unexpected argument '" + jobs.front() + "'" + advice);
+  if (takes == Jobs::required && jobs.empty()) throw UsageError("no job given" + advice);
 }
 
 }  // namespace sdirect::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,8 @@ namespace sdirect::cli {
 /// large header to one file.
 class Parser {
  public:
+  enum class Jobs : std::uint8_t { required, optional, none };
+
   Parser(const std::string& command, const std::string& summary, const std::string& examples);
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
@@ -27,7 +30,7 @@ class Parser {
               const std::string& help);
 
   /// Throws UsageError or HelpShown.
-  void parse(Arguments arguments, bool jobs_required = true);
+  void parse(Arguments arguments, Jobs takes = Jobs::required);
 
   std::vector<std::string> jobs;
   std::string clusters;

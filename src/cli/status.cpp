@@ -21,16 +21,6 @@ struct Filter {
   }
 };
 
-/// The lines of a table or a format: with --tasks, an array's tasks stand in its place.
-std::vector<const JobStatus*> lines_of(const std::vector<JobStatus>& statuses) {
-  std::vector<const JobStatus*> lines;
-  for (const JobStatus& status : statuses) {
-    if (status.tasks.empty()) lines.push_back(&status);
-    for (const JobStatus& task : status.tasks) lines.push_back(&task);
-  }
-  return lines;
-}
-
 void print_as_table(const std::vector<JobStatus>& statuses) {
   if (statuses.empty()) return;
   std::vector<Row> rows{{"JOB", "STATE", "NAME", "PARTITION", "NODES", "DETAIL"}};
@@ -58,14 +48,11 @@ int status(Arguments arguments) {
   parser.flag("--active", filter.active,
               "only what has not finished; a job that is gone is no error");
   parser.flag("--failed", filter.failed, "only what has failed");
-  parser.parse(arguments, false);
+  parser.parse(arguments, Parser::Jobs::optional);
   if (format_text && parser.json) throw UsageError("--json and --format exclude each other");
   std::optional<StatusFormat> format;
-  try {
-    if (format_text) format.emplace(*format_text);
-  } catch (const BadInput& error) {
-    throw UsageError(error.what());
-  }
+  if (format_text) format = as_usage([&] { return StatusFormat(*format_text); });
+  options.history = !filter.active || filter.failed;
 
   const std::vector<JobId> jobs = read_jobs(parser.jobs);
   const Client client = make_client(parser.clusters);

@@ -120,12 +120,6 @@ class Submit {
     return request;
   }
 
-  void require_wait(bool waits) const {
-    for (const char* option : {"timeout", "max-pending", "interval", "cancel-on-exit"}) {
-      if (!waits && line_.has(option)) throw UsageError(fmt::format("--{} needs --wait", option));
-    }
-  }
-
   void show_plan(const PreparedJob& job) const {
     if (flags_.json) {
       print(to_json(job));
@@ -198,7 +192,7 @@ class Submit {
     if (preview(client, job)) return 0;
     const bool waits = job.has("wait");
     if (waits) reserve_exit_codes();
-    require_wait(waits);
+    flags_.require_wait(waits);
     if (line_.has("verbose")) {
       if (job.route() == Route::sbatch) say("through sbatch: " + job.route_reason());
       for (const ResolvedOption& option : job.options()) {
@@ -231,11 +225,12 @@ class Submit {
   int submit_each(Client& client) {
     if (line_.operands.empty()) throw UsageError("--each needs scripts, or - to read them");
     if (line_.has("dry-run") || line_.has("test-only")) {
-      while (const auto request = next_request()) static_cast<void>(preview(client, client.prepare(*request)));
+      while (const auto request = next_request())
+        static_cast<void>(preview(client, client.prepare(*request)));
       return 0;
     }
     const bool waits = line_.has("wait");
-    require_wait(waits);
+    flags_.require_wait(waits);
     const Batch batch = client.submit_each(
         [&] { return next_request(); },
         [&](const Submission& one) { announce(one, waits, line_.has("parsable")); },

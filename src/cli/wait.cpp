@@ -15,10 +15,7 @@ int wait(Arguments arguments) {
   parser.flag("--any", any, "print the first job to end, and exit as it did");
   parser.option("--until", "EVENT", until, "started, or finished (the default)");
   parser.flag("--tasks", tasks, "with --json, include each task of an array");
-  parser.option("--timeout", "DURATION", flags.timeout, "give up after this long, with code 124");
-  parser.option("--max-pending", "DURATION", flags.max_pending, "give up if a job waits this long");
-  parser.option("--interval", "DURATION", flags.interval, "poll at a fixed gap");
-  parser.flag("--cancel-on-exit", flags.cancel_on_exit, "cancel the jobs on a time-out or signal");
+  flags.add_to(parser);
   parser.parse(arguments);
   if (until && until != "started" && until != "finished") {
     throw UsageError("--until takes started or finished");

@@ -54,12 +54,28 @@ void leave(Client& client, const WaitResult& result, bool cancel) {
   say(fmt::format("{}; {}: {}", why_it_ended(result.end),
                   cancel ? "cancelling" : "left as they are", fmt::join(names, " ")));
   if (!cancel) return;
-  for (const CancelResult& outcome : client.cancel(active)) {
+  for (const ActionResult& outcome : client.cancel(active)) {
     if (outcome.error) complain(outcome.job, outcome.error->message);
   }
 }
 
 }  // namespace
+
+void WaitFlags::add_to(Parser& parser) {
+  parser.option("--timeout", "DURATION", timeout, "give up after this long, with code 124");
+  parser.option("--max-pending", "DURATION", max_pending, "give up if a job waits this long");
+  parser.option("--interval", "DURATION", interval, "poll at a fixed gap");
+  parser.flag("--cancel-on-exit", cancel_on_exit, "cancel the jobs on a time-out or signal");
+}
+
+void WaitFlags::require_wait(bool waits) const {
+  for (const auto& [name, given] : {std::pair{"--timeout", timeout.has_value()},
+                                    {"--max-pending", max_pending.has_value()},
+                                    {"--interval", interval.has_value()},
+                                    {"--cancel-on-exit", cancel_on_exit}}) {
+    if (given && !waits) throw UsageError(fmt::format("{} needs --wait", name));
+  }
+}
 
 WaitOptions WaitFlags::options() const {
   WaitOptions options{.max_pending = duration_of("--max-pending", max_pending),
@@ -70,10 +86,16 @@ WaitOptions WaitFlags::options() const {
   return options;
 }
 
+WaitResult wait_or_leave(Client& client, std::span<const JobId> jobs, const WaitFlags& flags,
+                         const WaitOptions& options) {
+  WaitResult result = client.wait(jobs, options);
+  if (result.end != WaitEnd::done) leave(client, result, flags.cancel_on_exit);
+  return result;
+}
+
 int wait_and_report(Client& client, std::span<const JobId> jobs, const WaitFlags& flags,
                     const WaitOptions& options) {
-  const WaitResult result = client.wait(jobs, options);
-  if (result.end != WaitEnd::done) leave(client, result, flags.cancel_on_exit);
+  const WaitResult result = wait_or_leave(client, jobs, flags, options);
 
   std::span shown(result.jobs);
   if (result.first) shown = shown.subspan(*result.first, 1);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "cli/parser.hpp"
 
 namespace sdirect::cli {
 
@@ -16,9 +17,18 @@ struct WaitFlags {
   bool cancel_on_exit = false;
   bool json = false;
 
+  void add_to(Parser& parser);
+
+  /// Throws UsageError if one is given to a command that will not wait.
+  void require_wait(bool waits) const;
+
   /// The time-out counts from this call. Throws UsageError.
   [[nodiscard]] WaitOptions options() const;
 };
+
+/// Waits. If that is cut short, it cancels or names the jobs that are left.
+WaitResult wait_or_leave(Client& client, std::span<const JobId> jobs, const WaitFlags& flags,
+                         const WaitOptions& options);
 
 /// Waits, reports, and gives the exit code.
 int wait_and_report(Client& client, std::span<const JobId> jobs, const WaitFlags& flags,

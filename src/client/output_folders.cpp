@@ -5,6 +5,7 @@
 
 #include "client/prepare.hpp"
 #include "model/file_pattern.hpp"
+#include "model/record.hpp"
 #include "model/text.hpp"
 #include "slurm/sbatch_dialect.hpp"
 #include "system/files.hpp"
@@ -60,7 +61,7 @@ std::vector<std::string> prepare_output_folders(const Plan& plan) {
   const fs::path work_dir = fs::current_path(error) / value_of(settings, "chdir").value_or("");
 
   std::vector<std::string> notes;
-  for (const auto& pattern : {value_of(settings, "output").value_or("slurm-%j.out"),
+  for (const auto& pattern : {value_of(settings, "output").value_or(usual_output(false)),
                               value_of(settings, "error").value_or("none")}) {
     const fs::path file = work_dir / pattern;
     if (to_lower(pattern) == "none" || access(file.c_str(), W_OK) == 0) continue;

@@ -54,11 +54,13 @@ std::shared_ptr<Plan> earliest_start(const Planner& planner,
 
 std::shared_ptr<Plan> plan_request(Session& session, const JobRequest& request) {
   slurm::SubmitPlugins plugins = slurm::submit_plugins();
+  Caller caller = current_caller();
+  caller.environment = slurm::with_slurm_variables(std::move(caller.environment));
   const Surroundings surroundings{
       .dialect = &slurm::dialect(),
       .grammar = &host_grammar(),
       .configuration = &session.configuration(),
-      .caller = current_caller(),
+      .caller = std::move(caller),
       .default_clusters = session.options().clusters,
       .cli_filters = std::move(plugins.cli_filters),
       .spank_plugins = std::move(plugins.spank),

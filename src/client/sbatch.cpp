@@ -8,13 +8,15 @@
 
 #include "model/text.hpp"
 #include "slurm/sbatch_dialect.hpp"
+#include "slurm/site.hpp"
 #include "system/process.hpp"
 
 namespace sdirect::sbatch {
 namespace {
 
 Outcome run(const Plan& plan, const char* first_argument, Environment environment) {
-  Command command{.words = {"sbatch", first_argument}, .environment = std::move(environment)};
+  Command command{.words = {slurm::command_path("sbatch"), first_argument},
+                  .environment = std::move(environment)};
   command.words.insert(command.words.end(), plan.sbatch_arguments.begin(),
                        plan.sbatch_arguments.end());
   if (plan.sbatch_reads_input) command.input = plan.script;
@@ -64,7 +66,8 @@ std::string word_after(std::string_view sentence, std::string_view label) {
 struct PluginOptions {
   PluginOptions() {
     if (slurm::submit_plugins().spank.empty()) return;
-    const std::string help = run_command({{"sbatch", "--help"}, current_environment()}).output;
+    const std::string help =
+        run_command({{slurm::command_path("sbatch"), "--help"}, current_environment()}).output;
     const auto start = help.find("Options provided by plugins");
     if (start == std::string::npos) return;
     for (const std::string_view line : split(std::string_view(help).substr(start), '\n')) {
@@ -96,7 +99,9 @@ slurm::Accepted send_job(const Plan& plan, std::uint32_t& mark) {
   const auto id_in = [](const std::string& line) {
     return to_number<std::uint32_t>(cut(line, ';').head);
   };
-  const auto last = std::ranges::find_if(printed.rbegin(), printed.rend(), [&](const std::string& line) { return id_in(line).has_value(); });
+  const auto last =
+      std::ranges::find_if(printed.rbegin(), printed.rend(),
+                           [&](const std::string& line) { return id_in(line).has_value(); });
   if (last == printed.rend() || outcome.exit_code.value_or(0) != 0) raise(outcome, plan);
   accepted.id = id_in(*last).value_or(0);
   printed.erase(std::next(last).base());

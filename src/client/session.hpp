@@ -22,6 +22,7 @@ class Session {
     std::optional<IndexSet> indices;
     bool heterogeneous = false;
     bool pushed = false;
+    std::chrono::sys_seconds sent;
     std::chrono::steady_clock::time_point submitted;
     /// Starts before the submission, so that even the quickest job's push is read.
     slurm::PushReader pushes;

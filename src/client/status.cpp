@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "client/placement.hpp"
 #include "client/survey.hpp"
 #include "slurm/hostlist.hpp"
 #include "slurm/query.hpp"
@@ -24,7 +25,7 @@ JobStatus Client::status(const JobId& job, const StatusOptions& options) const {
 std::vector<JobStatus> Client::status(std::span<const JobId> jobs,
                                       const StatusOptions& options) const {
   std::vector<Ledger> ledgers = open_ledgers(*session_, jobs);
-  look_once(ledgers);
+  look_until_sure(ledgers, {.recall = {.ended = options.history}});
   std::vector<JobStatus> statuses;
   statuses.reserve(ledgers.size());
   for (const Ledger& ledger : ledgers)
@@ -36,7 +37,9 @@ std::vector<JobStatus> Client::own_jobs(const StatusOptions& options) const {
   std::vector<JobStatus> statuses;
   for (const std::string& cluster : session_->default_clusters()) {
     try {
-      for (const Ledger& ledger : Survey(cluster, {.eager = false}).own_jobs()) {
+      for (const Ledger& ledger :
+           Survey(cluster, {.recall = {.ended = options.history, .scripts_of_live = false}})
+               .own_jobs()) {
         statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
       }
     } catch (const Error& error) {
@@ -50,11 +53,13 @@ std::vector<JobStatus> Client::own_jobs(const StatusOptions& options) const {
 
 std::vector<std::string> Client::nodes(const JobId& job) const {
   std::vector<Ledger> ledgers = open_ledgers(*session_, {&job, 1});
-  look_once(ledgers);
-  Ledger& ledger = ledgers.front();
+  look_until_sure(ledgers);
+  const Ledger& ledger = ledgers.front();
   JobStatus status = ledger.report(slurm::merge_hosts, false);
   if (status.nodes.empty() && status.has_flag("COMPLETING")) {
-    ledger.observe(slurm::load_job_with_allocation(ledger.job().cluster, ledger.query_id(), {}));
+    Family& family = ledger.family();
+    family.observe(
+        slurm::load_job_with_allocation(family.number().cluster, family.number().id, {}));
     status = ledger.report(slurm::merge_hosts, false);
   }
   if (status.nodes.empty()) {

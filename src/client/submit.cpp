@@ -141,6 +141,7 @@ Submission submit_plan(Session& session, const Plan& plan, const SubmitOptions& 
   for (const std::string& text : prepare_output_folders(plan)) note(text);
 
   Session::Expected expected;
+  expected.sent = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   if (options.push) expected.indices = array_of(plan);
   const slurm::Accepted accepted = send(plan, options, note);
   submission.id.id = accepted.id;

@@ -1,241 +1,50 @@
 #include "client/survey.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <unistd.h>
-
+#include <algorithm>
+#include <map>
 #include <set>
-#include <unordered_map>
+#include <thread>
 
+#include "client/session.hpp"
 #include "model/text.hpp"
-#include "request/submitted_array.hpp"
-#include "slurm/query.hpp"
-#include "slurm/site.hpp"
+#include "slurm/clusters.hpp"
 
 namespace sdirect {
 namespace {
 
-/// A reply's records under each number that names them.
-using RecordIndex = std::unordered_map<std::uint32_t, std::vector<const Record*>>;
+using namespace std::chrono_literals;
 
-RecordIndex index_records(const Snapshot& snapshot,
-                          const std::unordered_set<std::uint32_t>& wanted) {
-  RecordIndex index;
-  for (const Record& record : snapshot.records) {
-    const std::uint32_t family = record.status.job.id;
-    const std::uint32_t own = record.status.raw_id.value_or(family);
-    index[family].push_back(&record);
-    if (own != family && wanted.contains(own)) index[own].push_back(&record);
+Lookup::Wanted wanted(std::span<Family* const> families) {
+  Lookup::Wanted numbers;
+  for (const Family* family : families) {
+    auto& owner = numbers[family->number().id];
+    if (family->sample() != nullptr) owner = family->sample()->owner;
   }
-  return index;
+  return numbers;
 }
 
-std::unordered_set<std::uint32_t> query_ids(std::span<Ledger* const> ledgers) {
-  std::unordered_set<std::uint32_t> ids;
-  for (const Ledger* ledger : ledgers) ids.insert(ledger->query_id());
-  return ids;
+/// A job that another member of a federation has taken leaves only a stub behind.
+bool is_elsewhere(const Lookup::Reply& reply) {
+  return reply.records.empty() || reply.records.front()->status.has_flag("REVOKED");
 }
 
-/// The one user whose listing has all these jobs, as far as is known.
-std::optional<std::uint32_t> likely_owner(std::span<Ledger* const> ledgers) {
-  std::set<std::uint32_t> owners;
-  for (const Ledger* ledger : ledgers) {
-    if (const auto& sample = ledger->sample()) owners.insert(sample->owner);
+/// A sibling's record, as the cluster that was asked would give it.
+Record as_if_local(Record record, const Lookup::Reply& stub, const std::string& cluster) {
+  JobStatus& status = record.status;
+  status.job.cluster = cluster;
+  // It is for the origin to requeue the job, once it has heard of the end.
+  if (status.finished && !stub.records.empty() &&
+      stub.records.front()->status.state <= JobState::running) {
+    status.finished = false;
+    status.flags.emplace_back("COMPLETING");
   }
-  if (owners.size() > 1) return std::nullopt;
-  return owners.empty() ? getuid() : *owners.begin();
+  return record;
 }
 
-/// A cluster that did not answer may have the job too, so nothing is chosen then.
-Ledger choose_cluster(const JobId& job, std::span<const Ledger> candidates) {
-  std::vector<std::string> names;
-  std::vector<std::string> matches;
-  Ledger chosen(job);
-  std::optional<JobError> failure;
-  for (const Ledger& candidate : candidates) {
-    names.push_back(candidate.job().cluster);
-    if (candidate.sample()) {
-      matches.push_back(candidate.job().to_string());
-      chosen = candidate;
-    } else if (candidate.failure()) {
-      failure = candidate.failure();
-    }
-  }
-  if (matches.size() == 1 && !failure) return chosen;
-  if (matches.size() > 1) {
-    failure = {ErrorKind::ambiguous, fmt::format("it could be {}", fmt::join(matches, " or "))};
-  }
-  Ledger undecided(job);
-  undecided.give_up(failure.value_or(JobError{
-      ErrorKind::not_found, fmt::format("none of {} has such a job", fmt::join(names, ", "))}));
-  return undecided;
-}
-
-void place_bare_ids(std::span<Ledger* const> bare, const std::vector<std::string>& clusters,
-                    const slurm::Limit& limit) {
-  std::vector<Ledger> candidates;
-  for (const Ledger* ledger : bare) {
-    for (const std::string& cluster : clusters) {
-      JobId job = ledger->job();
-      job.cluster = cluster;
-      candidates.emplace_back(std::move(job));
-    }
-  }
-  if (clusters.size() > 1) look_once(candidates, {.eager = false, .limit = limit});
-  for (std::size_t at = 0; at < bare.size(); ++at) {
-    const auto own = std::span(candidates).subspan(at * clusters.size(), clusters.size());
-    *bare[at] =
-        clusters.size() == 1 ? std::move(own.front()) : choose_cluster(bare[at]->job(), own);
-  }
-}
-
-}  // namespace
-
-void Survey::look_one_by_one(std::span<Ledger* const> ledgers) {
-  std::unordered_map<std::uint32_t, Snapshot> replies;
-  for (Ledger* ledger : ledgers) {
-    const auto [reply, added] = replies.try_emplace(ledger->query_id());
-    if (added) {
-      ++requests_;
-      reply->second = slurm::load_job(cluster_, ledger->query_id(), policy_.limit);
-    }
-    ledger->observe(reply->second);
-  }
-}
-
-/// Returns the ledgers that another user's listing might still have.
-std::vector<Ledger*> Survey::look_in_listing(std::span<Ledger* const> ledgers,
-                                             std::optional<std::uint32_t> owner) {
-  ++requests_;
-  const std::unordered_set<std::uint32_t> ids = query_ids(ledgers);
-  const Snapshot listing = slurm::load_jobs(cluster_, {owner, ids}, policy_.limit);
-  RecordIndex index = index_records(listing, ids);
-  std::vector<Ledger*> rest;
-  for (Ledger* ledger : ledgers) {
-    const std::vector<const Record*>& records = index[ledger->query_id()];
-    if (records.empty() && owner && !ledger->sample()) {
-      rest.push_back(ledger);
-    } else {
-      ledger->observe(records, listing.time);
-    }
-  }
-  return rest;
-}
-
-void Survey::look(std::span<Ledger* const> ledgers) {
-  std::vector<Ledger*> rest(ledgers.begin(), ledgers.end());
-  const auto many = [&] {
-    return rest.size() > policy_.few && query_ids(rest).size() > policy_.few;
-  };
-  if (many()) rest = look_in_listing(rest, likely_owner(rest));
-  if (many()) rest = look_in_listing(rest, std::nullopt);
-  look_one_by_one(rest);
-  complete_arrays(ledgers);
-}
-
-std::vector<Ledger> Survey::own_jobs() {
-  ++requests_;
-  const Snapshot listing = slurm::load_jobs(cluster_, {.owner = getuid()}, policy_.limit);
-  const RecordIndex index = index_records(listing, {});
-  std::set<std::uint32_t> ids;
-  for (const auto& entry : index) ids.insert(entry.first);
-
-  std::vector<Ledger> ledgers;
-  std::vector<Ledger*> all;
-  ledgers.reserve(ids.size());
-  for (const std::uint32_t id : ids) {
-    all.push_back(&ledgers.emplace_back(JobId{.cluster = cluster_, .id = id}));
-    all.back()->observe(index.at(id), listing.time);
-  }
-  complete_arrays(all);
-  return ledgers;
-}
-
-void Survey::recover_indices(Ledger& ledger, const std::string& submit_line,
-                             const JobError& why_no_line) {
-  const std::string command = ledger.sample() ? ledger.sample()->command : "";
-  std::optional<IndexSet> indices = array_in_submit_line(submit_line, command, ledger.seen());
-  if (!indices) {
-    try {
-      ++requests_;
-      indices = array_in_script(slurm::load_script(cluster_, ledger.job().id, policy_.limit),
-                                ledger.seen());
-    } catch (const Unreachable&) {
-      throw;
-    } catch (const Error&) {
-      indices.reset();
-    }
-    // Without the command line, a flag may have asked for just the tasks that were seen.
-    if (submit_line.empty() && indices != ledger.seen()) indices.reset();
-  }
-  if (indices) {
-    ledger.set_submitted(std::move(*indices));
-    return;
-  }
-  const JobError why =
-      submit_line.empty()
-          ? why_no_line
-          : JobError{ErrorKind::incomplete, "neither its command line nor its script has them"};
-  ledger.set_indices_unknown(
-      {why.kind, "cannot tell whether a task is missing, as the submitted indices are not known: " +
-                     why.message},
-      submit_line.empty() && why.kind != ErrorKind::no_accounting);
-}
-
-void Survey::complete_arrays(std::span<Ledger* const> ledgers) {
-  std::vector<Ledger*> lacking;
-  std::vector<Record> samples;
-  for (Ledger* ledger : ledgers) {
-    const auto& sample = ledger->sample();
-    if (!sample || !ledger->lacks_indices() || (!policy_.eager && ledger->has_live_parts()))
-      continue;
-    if (sample->submit_line.empty()) {
-      lacking.push_back(ledger);
-      samples.push_back(*sample);
-    } else {
-      recover_indices(*ledger, sample->submit_line, {});
-    }
-  }
-  std::vector<std::string> lines(lacking.size());
-  JobError why_no_line{ErrorKind::incomplete, "accounting does not show the job's command line"};
-  try {
-    if (!lacking.empty())
-      lines = slurm::load_submit_lines(cluster_, std::move(samples), policy_.limit);
-  } catch (const Error& error) {
-    why_no_line = as_job_error(error);
-  }
-  for (std::size_t at = 0; at < lacking.size(); ++at)
-    recover_indices(*lacking[at], lines[at], why_no_line);
-
-  for (Ledger* ledger : ledgers) {
-    if (ledger->lacks_min_job_age()) {
-      ledger->set_min_job_age(slurm::cluster_facts(cluster_, policy_.limit).min_job_age);
-    }
-  }
-}
-
-std::vector<Ledger> open_ledgers(Session& session, std::span<const JobId> jobs,
-                                 const slurm::Limit& limit) {
-  std::vector<Ledger> ledgers;
-  std::vector<Ledger*> bare;
-  ledgers.reserve(jobs.size());
-  for (JobId job : jobs) {
-    job.cluster = to_lower(job.cluster);
-    Ledger& ledger = ledgers.emplace_back(std::move(job));
-    if (ledger.job().cluster.empty()) bare.push_back(&ledger);
-  }
-  try {
-    if (!bare.empty()) place_bare_ids(bare, session.default_clusters(limit), limit);
-  } catch (const Error& error) {
-    for (Ledger* ledger : bare) ledger->give_up(as_job_error(error));
-  }
-  return ledgers;
-}
-
-void look_once(std::span<Ledger> ledgers, const Survey::Policy& policy) {
+void look_at(std::span<Ledger* const> ledgers, const Survey::Policy& policy) {
   std::map<std::string, std::vector<Ledger*>> by_cluster;
-  for (Ledger& ledger : ledgers) {
-    if (!ledger.failure()) by_cluster[ledger.job().cluster].push_back(&ledger);
+  for (Ledger* ledger : ledgers) {
+    if (!ledger->failure()) by_cluster[ledger->job().cluster].push_back(ledger);
   }
   for (const auto& [cluster, group] : by_cluster) {
     try {
@@ -243,6 +52,97 @@ void look_once(std::span<Ledger> ledgers, const Survey::Policy& policy) {
     } catch (const Error& error) {
       for (Ledger* ledger : group) ledger->give_up(as_job_error(error));
     }
+  }
+}
+
+}  // namespace
+
+/// Gives the federation's members.
+std::vector<std::string> Survey::follow_into_federation(std::vector<Family*> families,
+                                                        Lookup::Replies& replies) {
+  ++requests_;
+  std::vector<std::string> members = slurm::federation_of(cluster_, limit_);
+  const auto settled = [&](const Family* family) {
+    return !is_elsewhere(replies[family->number().id]);
+  };
+  for (const std::string& member : members) {
+    std::vector<Family*> asked = families;
+    std::erase_if(asked, [&](const Family* family) {
+      const std::vector<const Record*>& stub = replies[family->number().id].records;
+      const bool ruled_out = !stub.empty() && !stub.front()->sibling.empty() &&
+                             !contains(items(stub.front()->sibling, ","), member);
+      return member == cluster_ || ruled_out || settled(family);
+    });
+    try {
+      for (auto& [id, reply] : lookup_.find(member, wanted(asked))) {
+        if (is_elsewhere(reply)) continue;
+        for (const Record*& record : reply.records)
+          record = lookup_.adopt(as_if_local(*record, replies[id], cluster_));
+        replies[id] = std::move(reply);
+      }
+    } catch (const Unreachable& error) {
+      for (Family* family : asked) family->outage = as_job_error(error);
+    }
+  }
+  for (Family* family : families) {
+    std::vector<const Record*>& records = replies[family->number().id].records;
+    if (settled(family)) {
+      family->outage.reset();
+    } else if (!records.empty() && records.front()->status.state > JobState::running) {
+      // The stub has outlived the job's record.
+      records.clear();
+    }
+  }
+  return members;
+}
+
+void Survey::take(std::span<Ledger* const> ledgers, Lookup::Replies replies) {
+  const std::vector<Family*> families = families_of(ledgers);
+  std::vector<Family*> elsewhere;
+  for (Family* family : families) {
+    family->outage.reset();
+    const std::uint32_t id = family->number().id;
+    if (is_federated(id) && is_elsewhere(replies[id])) elsewhere.push_back(family);
+  }
+  std::vector<std::string> members;
+  if (!elsewhere.empty()) members = follow_into_federation(std::move(elsewhere), replies);
+  for (Family* family : families) {
+    const Lookup::Reply& reply = replies[family->number().id];
+    if (!family->outage) family->observe(reply.records, reply.time);
+  }
+  recall_.complete(ledgers, members);
+}
+
+void Survey::look(std::span<Ledger* const> ledgers) {
+  take(ledgers, lookup_.find(cluster_, wanted(families_of(ledgers))));
+}
+
+std::vector<Ledger> Survey::own_jobs() {
+  Lookup::Replies replies = lookup_.find_own(cluster_);
+  std::set<std::uint32_t> ids;
+  for (const auto& entry : replies) ids.insert(entry.first);
+  std::vector<Ledger> ledgers;
+  ledgers.reserve(ids.size());
+  for (const std::uint32_t id : ids) ledgers.emplace_back(JobId{.cluster = cluster_, .id = id});
+  take(pointers_to(ledgers), std::move(replies));
+  return ledgers;
+}
+
+void look_once(std::span<Ledger> ledgers, const Survey::Policy& policy) {
+  look_at(pointers_to(ledgers), policy);
+}
+
+void look_until_sure(std::span<Ledger> ledgers, const Survey::Policy& policy) {
+  std::vector<Ledger*> open = pointers_to(ledgers);
+  for (const auto pause : {0ms, 200ms, 800ms, 2000ms}) {
+    if (open.empty()) return;
+    std::this_thread::sleep_for(pause);
+    look_at(open, policy);
+    std::set<const Family*> doubted;
+    for (const Ledger* ledger : open) {
+      if (ledger->doubt() == Doubt::accounting_behind) doubted.insert(&ledger->family());
+    }
+    std::erase_if(open, [&](const Ledger* ledger) { return !doubted.contains(&ledger->family()); });
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "client/obstacles.hpp"
+#include "client/placement.hpp"
 #include "client/survey.hpp"
 #include "slurm/hostlist.hpp"
 #include "slurm/site.hpp"
@@ -34,7 +36,7 @@ class Budgets {
 class Wait {
  public:
   Wait(Session& session, std::span<const JobId> jobs, const WaitOptions& options)
-      : session_(&session), options_(&options), watcher_(options) {
+      : session_(&session), options_(&options), watcher_(options), obstacles_(session) {
     // Even a wait that may not last is given the time for one look.
     limit_.stop = options.stop;
     if (options.deadline) limit_.deadline = std::max(*options.deadline, Clock::now() + 500ms);
@@ -45,6 +47,7 @@ class Wait {
       abandoned_ = true;
     }
     answered_.resize(ledgers_.size());
+    finals_.resize(ledgers_.size());
     for (std::size_t job = 0; job < ledgers_.size(); ++job) enrol(job);
   }
 
@@ -58,10 +61,10 @@ class Wait {
     }
     const WaitEnd cut_short =
         options_->stop.stop_requested() ? WaitEnd::stopped : WaitEnd::timed_out;
-    WaitResult result{.end = end.value_or(cut_short), .jobs = {}, .first = watcher_.first()};
-    for (std::size_t job = 0; job < ledgers_.size(); ++job)
-      result.jobs.push_back(final_status(job));
-    return result;
+    for (std::size_t job = 0; job < ledgers_.size(); ++job) {
+      if (!watcher_.done(job)) finals_[job] = final_status(job);
+    }
+    return {.end = end.value_or(cut_short), .jobs = std::move(finals_), .first = watcher_.first()};
   }
 
  private:
@@ -76,14 +79,17 @@ class Wait {
   }
 
   void enrol(std::size_t number) {
-    Ledger& ledger = ledgers_[number];
+    const Ledger& ledger = ledgers_[number];
     const JobId& job = ledger.job();
     const auto now = Clock::now();
     if (clusters_.insert(job.cluster).second) add_cluster(job.cluster, now);
 
     const auto expected = session_->expected(job);
     const bool pushed = expected && expected->pushed && !job.task && job.tasks.empty();
-    if (expected && expected->indices) ledger.set_submitted(*expected->indices);
+    if (expected && expected->indices && !ledger.family().knows_indices())
+      ledger.family().set_submitted(*expected->indices);
+    // The two clocks may differ a little.
+    if (expected) ledger.family().submitted_after(expected->sent - 5s);
     const bool fresh =
         pushed && now < expected->submitted + 100ms && options_->until == Until::finished;
     if (fresh) pushes_.rewind_to(expected->pushes);
@@ -94,7 +100,13 @@ class Wait {
 
   void observe(std::size_t job) {
     answered_[job] = true;
-    watcher_.observe(job, ledgers_[job].brief(), ledgers_[job].provisional(), Clock::now());
+    const Ledger& ledger = ledgers_[job];
+    JobStatus status = ledger.brief();
+    obstacles_.mention(status, ledger.doubt());
+    obstacles_.mark_if_blocked(status);
+    watcher_.observe(job, status, ledger.doubt(), Clock::now());
+    // Looks at other parts of its family must not change what ended its wait.
+    if (watcher_.done(job)) finals_[job] = final_status(job);
   }
 
   /// Sleeps until the next look or push, and deals with it.
@@ -121,9 +133,10 @@ class Wait {
     for (const std::size_t job : jobs) ledgers.push_back(&ledgers_[job]);
 
     const auto started = Clock::now();
-    Survey survey(look.cluster, {.few = Watcher::few, .eager = false, .limit = limit_});
+    Survey survey(look.cluster, {.few = Watcher::few, .recall = {.live = false}, .limit = limit_});
     try {
       survey.look(ledgers);
+      Budgets::spend(look.cluster, obstacles_.follow_chains(look.cluster, ledgers, limit_));
       if (outages_.erase(look.cluster) > 0) session_->notify(look.cluster + " answers again");
     } catch (const Unreachable& error) {
       if (outages_.emplace(look.cluster, as_job_error(error)).second) {
@@ -162,9 +175,7 @@ class Wait {
                                                          "the wait ended before Slurm answered"});
     }
     JobStatus status = ledger.report(slurm::merge_hosts, options_->tasks);
-    if (is_blocked(status)) {
-      status.error = {ErrorKind::blocked, "it will never start, as a dependency of it has failed"};
-    }
+    obstacles_.mark_if_blocked(status);
     if (status.finished && !status.job.task && status.job.tasks.empty())
       session_->forget(status.job);
     return status;
@@ -174,9 +185,11 @@ class Wait {
   const WaitOptions* options_;
   slurm::Limit limit_;
   Watcher watcher_;
+  Obstacles obstacles_;
   slurm::PushReader pushes_;
   std::vector<Ledger> ledgers_;
   std::vector<bool> answered_;
+  std::vector<JobStatus> finals_;
   std::set<std::string> clusters_;
   std::map<std::string, JobError> outages_;
   bool abandoned_ = false;

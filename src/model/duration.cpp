@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include <ctime>
+#include <string>
 
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
@@ -13,8 +15,13 @@ std::chrono::milliseconds parse_duration(std::string_view text) {
     std::string_view name;
     double milliseconds;
   };
-  static constexpr auto units = std::to_array<Unit>(
-      {{"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"min", 6e4}, {"h", 3.6e6}, {"d", 8.64e7}});
+  static constexpr auto units = std::to_array<Unit>({{"ms", 1},
+                                                     {"s", 1e3},
+                                                     {"m", 6e4},
+                                                     {"min", 6e4},
+                                                     {"h", 3.6e6},
+                                                     {"d", 8.64e7},
+                                                     {"w", 6.048e8}});
   constexpr double century = 100 * 365 * 8.64e7;
   constexpr std::string_view numerals = "0123456789.";
 
@@ -35,6 +42,27 @@ std::chrono::milliseconds parse_duration(std::string_view text) {
   } while (!rest.empty());
   if (total > century) throw BadInput(quote(text) + " is over the limit of 100 years");
   return std::chrono::milliseconds(std::llround(total));
+}
+
+std::chrono::sys_seconds parse_past_time(std::string_view text) {
+  using namespace std::chrono;
+  const std::string whole(text);
+  for (const std::string_view format : {"%F", "%FT%R", "%F %R", "%FT%T", "%F %T", "%FT%T%z"}) {
+    std::tm time{};
+    const char* end = strptime(whole.c_str(), format.data(), &time);
+    if (end != whole.c_str() + whole.size()) continue;
+    time.tm_isdst = -1;
+    const seconds offset(time.tm_gmtoff);
+    return format.ends_with('z') ? sys_seconds(seconds(timegm(&time))) - offset
+                                 : sys_seconds(seconds(std::mktime(&time)));
+  }
+  try {
+    return floor<seconds>(system_clock::now()) - ceil<seconds>(parse_duration(text));
+  } catch (const BadInput&) {
+    throw BadInput(
+        quote(text) +
+        " is no duration such as 2h or 7d, and no time such as 2030-01-31 or 2030-01-31T09:00");
+  }
 }
 
 }  // namespace sdirect

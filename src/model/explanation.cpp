@@ -14,6 +14,7 @@ std::string state_in_words(const JobStatus& status) {
     case JobState::out_of_memory: return "ran out of memory";
     case JobState::boot_fail: return "lost a node that did not boot";
     case JobState::node_fail: return "lost a node";
+    case JobState::unknown: return "is in a state that this build does not know";
     default: return to_lower(to_string(status.state));
   }
 }

@@ -68,7 +68,9 @@ IndexSet IndexSet::operator&(const IndexSet& other) const {
 
 IndexSet IndexSet::operator-(const IndexSet& other) const {
   IndexSet result;
-  std::ranges::set_difference(indices_, other.indices_, std::back_inserter(result.indices_));
+  // Not a merge, so that a few tasks of a large array cost little.
+  std::ranges::copy_if(indices_, std::back_inserter(result.indices_),
+                       [&](std::uint32_t index) { return !other.contains(index); });
   return result;
 }
 

@@ -1,5 +1,6 @@
 #include "sdirect/job_status.hpp"
 
+#include <cctype>
 #include "model/text.hpp"
 
 namespace sdirect {
@@ -21,6 +22,15 @@ std::string_view to_string(JobState state) {
     case JobState::unknown: break;
   }
   return "UNKNOWN";
+}
+
+std::optional<JobState> parse_state(std::string_view name) {
+  const auto same = [](unsigned char typed, char letter) { return std::toupper(typed) == letter; };
+  for (auto number = 0; number <= static_cast<int>(JobState::node_fail); ++number) {
+    const auto state = static_cast<JobState>(number);
+    if (std::ranges::equal(name, to_string(state), same)) return state;
+  }
+  return std::nullopt;
 }
 
 bool JobStatus::succeeded() const {

@@ -3,7 +3,9 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sdirect/job_status.hpp"
@@ -13,7 +15,12 @@ namespace sdirect {
 /// The reason given to a job that ended because its node could not open its output file.
 inline constexpr const char* output_failure = "OutputFileError";
 
-/// One entry of the controller's job table.
+/// The pattern of a batch job's output file, if it names none.
+constexpr const char* usual_output(bool in_array) {
+  return in_array ? "slurm-%A_%a.out" : "slurm-%j.out";
+}
+
+/// One entry of the controller's job table, or of accounting's.
 struct Record {
   /// `job` names the task or component. `nodes` is not expanded, and the paths are still patterns.
   JobStatus status;
@@ -27,8 +34,12 @@ struct Record {
   /// The host that %N stands for, if known.
   std::string batch_host;
   std::string command;
-  /// Only the newest controllers give it.
+  /// Accounting has it; of the controllers, only the newest.
   std::string submit_line;
+  /// The conditions that the job still waits for.
+  std::string dependency;
+  /// The member of a federation that has taken the job over.
+  std::string sibling;
 
   [[nodiscard]] bool in_array() const { return unsplit || status.job.task; }
 };
@@ -39,6 +50,20 @@ struct Snapshot {
   /// By the controller's clock.
   std::chrono::sys_seconds time;
 };
+
+/// What accounting has of one job. A number that was used again has several.
+struct PastJob {
+  /// The last attempt of each part.
+  std::vector<Record> records;
+  /// Of all attempts. They tell the job from others of its number.
+  std::set<std::chrono::sys_seconds> submit_times;
+};
+
+/// In a federation, a job's number starts with that of the cluster that it was submitted to.
+constexpr bool is_federated(std::uint32_t id) { return id >> 26U != 0; }
+
+/// The reason of a job whose dependency has failed.
+inline constexpr std::string_view failed_dependency = "DependencyNeverSatisfied";
 
 struct Hosts {
   std::vector<std::string> names;

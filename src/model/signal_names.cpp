@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "model/text.hpp"
+#include "sdirect/control.hpp"
 
 namespace sdirect {
 
@@ -35,6 +36,12 @@ std::optional<std::uint16_t> signal_number(std::string_view text) {
     if (name == word) return number;
   }
   return std::nullopt;
+}
+
+int parse_signal(std::string_view text) {
+  const auto number = signal_number(text);
+  if (!number || *number >= NSIG) throw BadInput(quote(text) + " is no signal such as USR1 or 10");
+  return *number;
 }
 
 }  // namespace sdirect

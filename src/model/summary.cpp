@@ -1,5 +1,6 @@
 #include "model/summary.hpp"
 
+#include "model/record.hpp"
 #include "model/text.hpp"
 
 namespace sdirect {
@@ -8,6 +9,11 @@ namespace {
 template <class Value>
 void keep_lowest(std::optional<Value>& kept, const std::optional<Value>& other) {
   if (other && (!kept || *other < *kept)) kept = other;
+}
+
+template <class Value>
+void add_to(std::optional<Value>& sum, const std::optional<Value>& other) {
+  if (other) sum = sum.value_or(Value{}) + *other;
 }
 
 }  // namespace
@@ -20,7 +26,11 @@ void Summary::add(const JobStatus& part, std::size_t count) {
   if (count > 0) whole_.counts[state] += count;
   all_finished_ = all_finished_ && part.finished;
   any_active_ = any_active_ || active;
-  if (state == JobState::pending && pending_reason_.empty()) pending_reason_ = part.reason;
+  // The whole is stuck only if every part that waits is.
+  if (state == JobState::pending && (!any_pending_ || pending_reason_ == failed_dependency)) {
+    pending_reason_ = part.reason;
+  }
+  any_pending_ = any_pending_ || state == JobState::pending;
 
   for (const std::string& flag : part.flags) {
     if (!whole_.has_flag(flag)) whole_.flags.push_back(flag);
@@ -37,6 +47,10 @@ void Summary::add(const JobStatus& part, std::size_t count) {
   whole_.end_time = std::max(whole_.end_time, part.end_time);
   whole_.restarts = std::max(whole_.restarts, part.restarts);
   whole_.derived_exit_code = std::max(whole_.derived_exit_code, part.derived_exit_code);
+  add_to(whole_.usage.elapsed, part.usage.elapsed);
+  add_to(whole_.usage.cpu_time, part.usage.cpu_time);
+  whole_.usage.peak_memory_bytes =
+      std::max(whole_.usage.peak_memory_bytes, part.usage.peak_memory_bytes);
   add_text(part);
   add_outcome(part);
   empty_ = false;
@@ -45,8 +59,8 @@ void Summary::add(const JobStatus& part, std::size_t count) {
 void Summary::add_text(const JobStatus& part) {
   if (!part.failed_node.empty()) whole_.failed_node = part.failed_node;
   if (part.source == StatusSource::none) return;
+  if (whole_.source != StatusSource::controller) whole_.source = part.source;
   if (!described_) {
-    whole_.source = part.source;
     whole_.name = part.name;
     whole_.user = part.user;
     whole_.work_dir = part.work_dir;

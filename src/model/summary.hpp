@@ -29,6 +29,7 @@ class Summary {
   bool described_ = false;
   bool all_finished_ = true;
   bool any_active_ = false;
+  bool any_pending_ = false;
   bool nodes_whole_ = true;
   int highest_code_ = -1;
   std::string pending_reason_;

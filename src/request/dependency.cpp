@@ -22,6 +22,10 @@ void add_targets(std::string_view cluster, std::string_view word, Dependency::Co
   JobId job = reference == "self" ? JobId::self() : JobId::parse(text);
 
   const IndexSet tasks = std::exchange(job.tasks, {});
+  // Slurm takes no range here, so each task is spelled out.
+  constexpr std::size_t most_targets = 100'000;
+  if (into.targets.size() + tasks.size() > most_targets)
+    throw BadInput("a condition can name at most 100,000 jobs or tasks");
   if (tasks.empty()) into.targets.push_back({job, delay});
   for (const std::uint32_t task : tasks) {
     job.task = task;

@@ -107,7 +107,8 @@ const Option* named(std::span<const Option> options, std::string_view name) {
 
 const Option* named_or_abbreviated(std::span<const Option> options, std::string_view typed) {
   if (const Option* whole = named(options, typed)) return whole;
-  const auto found = std::ranges::find_if(options, [&](const Option& option) { return option.name.starts_with(typed); });
+  const auto found = std::ranges::find_if(
+      options, [&](const Option& option) { return option.name.starts_with(typed); });
   return found != options.end() ? &*found : nullptr;
 }
 

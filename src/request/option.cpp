@@ -16,9 +16,9 @@ std::string Setting::describe() const {
 }
 
 const Setting* find_setting(const Settings& settings, std::string_view name) {
-  const auto found = std::ranges::find_if(settings.rbegin(), settings.rend(), [&](const Setting& setting) {
-    return setting.option->name == name;
-  });
+  const auto found =
+      std::ranges::find_if(settings.rbegin(), settings.rend(),
+                           [&](const Setting& setting) { return setting.option->name == name; });
   return found != settings.rend() ? &*found : nullptr;
 }
 

@@ -67,18 +67,16 @@ const Setting* find_anywhere(const std::vector<Settings>& components, std::strin
   return last;
 }
 
-/// Always names the array, last of the options, so that its index set can be read back.
+/// Always names the array, first of all, so that its index set can be read back.
 std::string submit_line(const Plan& plan, const std::vector<Settings>& flags) {
   std::vector<std::string> words{"sdirect", "submit"};
+  if (const Setting* array = find_anywhere(plan.settings, "array"))
+    words.push_back(array->as_flag());
   for (const Settings& group : flags) {
     if (&group != flags.data()) words.emplace_back(":");
     for (const Setting& flag : group) {
-      if (flag.option->name != "array" && flag.option->name != "wrap")
-        words.push_back(flag.as_flag());
+      if (flag.option->name != "array") words.push_back(flag.as_flag());
     }
-  }
-  for (const char* name : {"array", "wrap"}) {
-    if (const Setting* last = find_anywhere(plan.settings, name)) words.push_back(last->as_flag());
   }
   words.insert(words.end(), plan.command.begin(), plan.command.end());
   return fmt::format("{}", fmt::join(words, " "));

@@ -1,6 +1,7 @@
 #include "request/submitted_array.hpp"
 
 #include "model/text.hpp"
+#include "request/option.hpp"
 #include "request/script.hpp"
 #include "request/values.hpp"
 
@@ -37,6 +38,33 @@ void take_if_array(std::span<const std::string_view> words, const IndexSet& seen
   }
 }
 
+bool value_follows(std::string_view word) {
+  for (const OptionGroup& group : option_table()) {
+    for (const Option& option : group.options) {
+      const bool named = word.starts_with("--")
+                             ? option.name == word.substr(2)
+                             : option.letter == word.back() &&
+                                   word.find_first_not_of("HOQWsv", 1) == word.size() - 1;
+      if (named) return option.arity() == Arity::required;
+    }
+  }
+  // An abbreviation, or a plugin's option. Most take a value.
+  return word.starts_with("--") && !contains(word, '=');
+}
+
+/// The first word that is neither an option nor its value. A value with spaces in it makes this too
+/// early.
+std::size_t first_operand(std::span<const std::string_view> words) {
+  for (std::size_t at = 1; at < words.size(); ++at) {
+    const std::string_view word = words[at];
+    if (word == "--") return at + 1;
+    if (word.starts_with("--wr")) break;
+    if (!word.starts_with('-') && word != ":") return at;
+    if (word.size() > 1 && value_follows(word)) ++at;
+  }
+  return words.size();
+}
+
 /// Where sbatch's own options end.
 std::size_t script_position(std::string_view line, std::span<const std::string_view> words,
                             std::string_view command) {
@@ -44,31 +72,39 @@ std::size_t script_position(std::string_view line, std::span<const std::string_v
     return !text.empty() && command.ends_with(text) &&
            (command == text || command[command.size() - text.size() - 1] == '/');
   };
-  for (std::size_t at = 1; at < words.size(); ++at) {
-    if (names_script(line.substr(static_cast<std::size_t>(words[at].data() - line.data()))))
-      return at;
+  const std::size_t earliest = first_operand(words);
+  for (std::size_t at = earliest; at < words.size(); ++at) {
+    const std::string_view rest =
+        line.substr(static_cast<std::size_t>(words[at].data() - line.data()));
+    if (names_script(words[at]) || names_script(rest)) return at;
   }
-  // The script's name may also be the value of the option before it, as in -J job.sh.
-  for (std::size_t at = 1; at < words.size(); ++at) {
-    if (names_script(words[at]) && words[at - 1] != "-J" && words[at - 1] != "--job-name")
-      return at;
-  }
-  return words.size();
+  return earliest;
 }
 
 }  // namespace
 
+std::string_view script_in_submit_line(std::string_view line) {
+  const std::vector<std::string_view> words = split(line, ' ');
+  const std::size_t at = first_operand(words);
+  return at < words.size() ? words[at] : "";
+}
+
 std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view command,
                                              const IndexSet& seen) {
   const std::vector<std::string_view> words = split(line, ' ');
+  const std::size_t end =
+      line.starts_with("sdirect submit --array=") ? 3 : script_position(line, words, command);
   std::optional<IndexSet> result;
-  const std::size_t end = script_position(line, words, command);
   for (std::size_t at = 1; at < end; ++at) {
     // A command that follows the array is not sbatch's.
     if (result && words[at].starts_with("--wr")) break;
     take_if_array(std::span(words).subspan(at), seen, result);
   }
-  return result;
+  if (result) return result;
+  // The rest may be the script's arguments, so it can confirm what was seen, but add nothing.
+  for (std::size_t at = end; at < words.size(); ++at)
+    take_if_array(std::span(words).subspan(at), seen, result);
+  return result == seen ? result : std::nullopt;
 }
 
 std::optional<IndexSet> array_in_script(std::string_view script, const IndexSet& seen) {

@@ -15,6 +15,9 @@ namespace sdirect {
 std::optional<IndexSet> array_in_submit_line(std::string_view line, std::string_view command,
                                              const IndexSet& seen);
 
+/// The word that most likely names the script; empty if there is none.
+std::string_view script_in_submit_line(std::string_view line);
+
 std::optional<IndexSet> array_in_script(std::string_view script, const IndexSet& seen);
 
 }  // namespace sdirect

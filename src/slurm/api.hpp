@@ -33,6 +33,10 @@ char* slurm_get_extra_conf_path(char* name);
 int slurm_verify_mem_bind(const char* text, char** list, mem_bind_type_t* type);
 char* slurm_xstr_mem_bind_type(mem_bind_type_t type);
 void slurm_free_will_run_response_msg(will_run_response_msg_t* message);
+void slurm_free_stats_response_msg(stats_info_response_msg_t* message);
+#if SDIRECT_SLURM_SINCE(24, 5)
+void slurm_free_kill_jobs_response_msg(kill_jobs_resp_msg_t* message);
+#endif
 int slurmdb_setup_cluster_rec(slurmdb_cluster_rec_t* cluster);
 sdirect::slurm::Hostlist* slurm_hostlist_create_dims(const char* text, int dimensions);
 char* slurm_hostlist_shift_dims(sdirect::slurm::Hostlist* hosts, int dimensions);

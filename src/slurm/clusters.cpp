@@ -35,10 +35,7 @@ Directory load_directory(std::string purpose) {
   return directory;
 }
 
-slurmdb_cluster_rec_t* find_cluster(const std::string& name) {
-  Directory& ready = ready_clusters();
-  if (const auto known = ready.find(name); known != ready.end()) return known->second.get();
-
+Directory::value_type look_up(const std::string& name) {
   const Directory directory = load_directory("look up cluster " + name);
   const auto found = directory.find(name);
   if (found == directory.end()) {
@@ -48,12 +45,19 @@ slurmdb_cluster_rec_t* find_cluster(const std::string& name) {
                 fmt::format("there is no cluster {}: accounting knows {}", quote(name),
                             fmt::join(names, ", ")));
   }
-  if (slurmdb_setup_cluster_rec(found->second.get()) != SLURM_SUCCESS) {
+  return *found;
+}
+
+slurmdb_cluster_rec_t* find_cluster(const std::string& name) {
+  Directory& ready = ready_clusters();
+  if (const auto known = ready.find(name); known != ready.end()) return known->second.get();
+  const Directory::value_type found = look_up(name);
+  if (slurmdb_setup_cluster_rec(found.second.get()) != SLURM_SUCCESS) {
     throw Unreachable(
         ErrorKind::unreachable,
         fmt::format("cannot reach the controller of {}: accounting has no address for it", name));
   }
-  return ready.insert(*found).first->second.get();
+  return ready.insert(found).first->second.get();
 }
 
 std::vector<std::string> registered_clusters() {
@@ -72,6 +76,10 @@ SelectedCluster::SelectedCluster(const std::string& name) {
 }
 
 SelectedCluster::~SelectedCluster() { working_cluster_rec = nullptr; }
+
+void require_cluster(const std::string& name) {
+  if (name != site().cluster) pass_gate(no_cluster, Access::read, {}, [&] { look_up(name); });
+}
 
 void forget_cluster_address(const std::string& name) { ready_clusters().erase(name); }
 

@@ -17,6 +17,9 @@ class SelectedCluster {
   ~SelectedCluster();
 };
 
+/// Throws Error unless accounting knows the cluster. Its controller need not be up.
+void require_cluster(const std::string& name);
+
 /// Makes the next call look the cluster up again, as its controller may have moved. Call it
 /// inside the gate.
 void forget_cluster_address(const std::string& name);

@@ -155,8 +155,7 @@ void decode_run(const slurm_job_info_t& job, JobStatus& status) {
 void decode_paths(const slurm_job_info_t& job, JobStatus& status) {
   status.work_dir = text_of(job.work_dir);
   if (job.batch_flag == 0) return;
-  const char* usual = job.array_job_id != 0 ? "slurm-%A_%a.out" : "slurm-%j.out";
-  status.stdout_path = job.std_out != nullptr ? job.std_out : usual;
+  status.stdout_path = job.std_out != nullptr ? job.std_out : usual_output(job.array_job_id != 0);
   status.stderr_path = job.std_err != nullptr ? job.std_err : status.stdout_path;
 }
 
@@ -216,6 +215,9 @@ Record Decoder::decode(const slurm_job_info_t& job) {
   record.owner = job.user_id;
   record.mark = job.alloc_sid;
   record.command = text_of(job.command);
+  record.dependency = text_of(job.dependency);
+  if ((job.job_state & JOB_REVOKED) != 0)
+    record.sibling = to_lower(text_of(job.fed_siblings_active_str));
 #if SDIRECT_SLURM_SINCE(23, 2)
   status.failed_node = text_of(job.failed_node);
 #endif

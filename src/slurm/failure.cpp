@@ -8,6 +8,7 @@
 
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
+#include "sdirect/version.hpp"
 #include "slurm/api.hpp"
 #include "slurm/log.hpp"
 
@@ -37,6 +38,11 @@ bool Failure::never_sent() const {
 
 std::string Failure::cause() const {
   std::string text = text_of(slurm_strerror(code));
+  if (code == SLURM_PROTOCOL_VERSION_ERROR) {
+    text += fmt::format(
+        "; this sdirect was built for Slurm {}, and the controller runs another release",
+        slurm_version());
+  }
   std::vector<std::string> lines;
   for (const std::string& line : log) {
     if (!line.ends_with(text) && !contains(lines, line)) lines.push_back(line);

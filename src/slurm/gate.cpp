@@ -10,8 +10,8 @@
 #include "sdirect/error.hpp"
 #include "slurm/clusters.hpp"
 #include "slurm/log.hpp"
-#include "slurm/signals.hpp"
 #include "slurm/site.hpp"
+#include "system/signals.hpp"
 
 namespace sdirect::slurm {
 namespace {

@@ -10,7 +10,7 @@
 #include <mutex>
 
 #include "slurm/api.hpp"
-#include "slurm/signals.hpp"
+#include "system/signals.hpp"
 
 namespace sdirect::slurm {
 namespace {

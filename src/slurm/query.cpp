@@ -3,10 +3,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <map>
 #include <span>
 
-#include "slurm/database.hpp"
 #include "slurm/decode.hpp"
 #include "slurm/failure.hpp"
 
@@ -89,38 +87,15 @@ std::string load_script(const std::string& cluster, std::uint32_t id, const Limi
   });
 }
 
-std::vector<std::string> load_submit_lines(const std::string& cluster, std::vector<Record> records,
-                                           const Limit& limit) {
-  return through_gate(no_cluster, Access::read, limit, [cluster, records = std::move(records)] {
-    const OwnedList clusters(slurm_list_create(nullptr));
-    const OwnedList selection(slurm_list_create(nullptr));
-    slurm_list_append(clusters.get(), borrow(cluster));
-    std::vector<slurm_selected_step_t> steps(records.size());
-    for (std::size_t at = 0; at < records.size(); ++at) {
-      steps[at].step_id = whole_job(records[at].status.job.id);
-      steps[at].array_task_id = records[at].status.job.task.value_or(NO_VAL);
-      steps[at].het_job_offset = NO_VAL;
-      slurm_list_append(selection.get(), &steps[at]);
+bool accounting_is_behind(const std::string& cluster, const Limit& limit) {
+  return through_gate(cluster, Access::read, limit, [cluster] {
+    stats_info_request_msg_t request{};
+    request.command_id = STAT_COMMAND_GET;
+    Owned<stats_info_response_msg_t, slurm_free_stats_response_msg> reply;
+    if (slurm_get_statistics(Receive(reply), &request) != SLURM_SUCCESS) {
+      Failure::last().raise("read the statistics", cluster);
     }
-    slurmdb_job_cond_t condition{};
-    condition.cluster_list = clusters.get();
-    condition.step_list = selection.get();
-    condition.db_flags = SLURMDB_JOB_FLAG_NOTSET;
-    condition.flags = JOBCOND_FLAG_NO_STEP | JOBCOND_FLAG_NO_TRUNC | JOBCOND_FLAG_DUP;
-    const OwnedList rows =
-        Database("read the array's submit line").get(slurmdb_jobs_get, condition);
-
-    // The submit time tells the array from an older one of the same number.
-    std::map<std::pair<std::uint32_t, time_t>, const char*> known;
-    for (const auto* row : items_of<slurmdb_job_rec_t>(rows.get())) {
-      known[{row->array_job_id, row->submit}] = row->submit_line;
-    }
-    std::vector<std::string> lines;
-    for (const Record& record : records) {
-      const auto submitted = record.status.submit_time.value_or(std::chrono::sys_seconds{});
-      lines.push_back(text_of(known[{record.status.job.id, submitted.time_since_epoch().count()}]));
-    }
-    return lines;
+    return reply && reply->dbd_agent_queue_size != 0;
   });
 }
 

@@ -31,8 +31,7 @@ Snapshot load_job_with_allocation(const std::string& cluster, std::uint32_t id, 
 /// Only a job's owner may read it.
 std::string load_script(const std::string& cluster, std::uint32_t id, const Limit& limit);
 
-/// The command line that submitted each record's array; empty where accounting has none yet.
-std::vector<std::string> load_submit_lines(const std::string& cluster, std::vector<Record> records,
-                                           const Limit& limit);
+/// Whether the controller holds records that it has not yet passed on to accounting.
+bool accounting_is_behind(const std::string& cluster, const Limit& limit);
 
 }  // namespace sdirect::slurm

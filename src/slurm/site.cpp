@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <map>
-#include <system_error>
 
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
@@ -14,6 +12,7 @@
 #include "slurm/api.hpp"
 #include "slurm/failure.hpp"
 #include "slurm/log.hpp"
+#include "slurm/start.hpp"
 
 namespace sdirect {
 
@@ -28,15 +27,6 @@ std::string slurm_version() {
 namespace slurm {
 namespace {
 
-// libslurm would wait a minute for the file to appear, and then end the process.
-void require_named_configuration() {
-  const char* path = std::getenv("SLURM_CONF");
-  if (path == nullptr || access(path, R_OK) == 0) return;
-  const std::string cause = std::generic_category().message(errno);
-  throw Error(ErrorKind::configuration,
-              fmt::format("cannot read {}, which SLURM_CONF names: {}", quote(path), cause));
-}
-
 ClusterFacts facts_in(const slurm_conf_t& configuration) {
   return {
       .min_job_age = std::chrono::seconds(configuration.min_job_age),
@@ -46,15 +36,28 @@ ClusterFacts facts_in(const slurm_conf_t& configuration) {
   };
 }
 
+std::optional<std::string> named_configuration() {
+  const char* path = std::getenv("SLURM_CONF");
+  return path != nullptr ? std::optional<std::string>(path) : std::nullopt;
+}
+
 Site start() {
-  require_named_configuration();
-  slurm_init(nullptr);
+  const bool named = named_configuration().has_value();
+  start_libslurm();
   capture_log();
-  return {
+  const OwnedText usual_stack(slurm_get_extra_conf_path(borrow("plugstack.conf")));
+  Site site{
       .cluster = to_lower(text_of(slurm_conf.cluster_name)),
       .has_accounting = text_of(slurm_conf.accounting_storage_type).ends_with("slurmdbd"),
+      .message_timeout = std::chrono::seconds(slurm_conf.msg_timeout),
+      .plugin_stack =
+          text_of(slurm_conf.plugstack != nullptr ? slurm_conf.plugstack : usual_stack.get()),
+      .configuration_file = named_configuration(),
       .local = facts_in(slurm_conf),
   };
+  // libslurm has set it. The environment is the host program's.
+  if (!named) unsetenv("SLURM_CONF");
+  return site;
 }
 
 }  // namespace
@@ -63,6 +66,25 @@ const Site& site() {
   // Never destroyed: the gate's thread may still be running when the process exits.
   static const Site& started = *new Site(start());
   return started;
+}
+
+Environment with_slurm_variables(Environment environment) {
+  if (const auto& file = site().configuration_file) environment["SLURM_CONF"] = *file;
+  return environment;
+}
+
+std::string command_path(const std::string& name) {
+  const std::string path = text_of(std::getenv("PATH"));
+  for (const std::string_view folder : items(path, ":")) {
+    std::string candidate = fmt::format("{}/{}", folder, name);
+    if (access(candidate.c_str(), X_OK) == 0) return candidate;
+  }
+  return SDIRECT_SLURM_COMMANDS "/" + name;
+}
+
+bool sacct_has(std::string_view column) {
+  if (column == "FailedNode") return SDIRECT_SLURM_SINCE(23, 2);
+  return column != "StdOut" || SDIRECT_SLURM_SINCE(24, 5);
 }
 
 ClusterFacts cluster_facts(const std::string& cluster, const Limit& limit) {

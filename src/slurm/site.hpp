@@ -2,8 +2,11 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
+#include "request/caller.hpp"
 #include "slurm/gate.hpp"
 
 namespace sdirect::slurm {
@@ -21,11 +24,25 @@ struct ClusterFacts {
 struct Site {
   std::string cluster;
   bool has_accounting = false;
+  std::chrono::seconds message_timeout{};
+  /// The file that names its SPANK plugins.
+  std::string plugin_stack;
+  /// What Slurm's own commands would put in SLURM_CONF, if anything.
+  std::optional<std::string> configuration_file;
   ClusterFacts local;
 };
 
 /// Starts libslurm on the first call. Throws Error if its configuration cannot be read.
 const Site& site();
+
+/// The environment as one of Slurm's own commands would pass it on.
+Environment with_slurm_variables(Environment environment);
+
+/// One of Slurm's commands: the one on the PATH, else the one installed with libslurm.
+std::string command_path(const std::string& name);
+
+/// Whether this release's sacct has a column.
+bool sacct_has(std::string_view column);
 
 /// One request a process for another cluster than the local one. Throws Error.
 ClusterFacts cluster_facts(const std::string& cluster, const Limit& limit = {});

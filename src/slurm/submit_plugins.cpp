@@ -52,9 +52,7 @@ SubmitPlugins submit_plugins() {
     filter.remove_prefix(filter.rfind('/') + 1);
     if (filter != "none") plugins.cli_filters.emplace_back(filter);
   }
-  const OwnedText usual_stack(slurm_get_extra_conf_path(borrow("plugstack.conf")));
-  plugins.spank =
-      spank_plugins(slurm_conf.plugstack != nullptr ? slurm_conf.plugstack : usual_stack.get());
+  plugins.spank = spank_plugins(site().plugin_stack);
   return plugins;
 }
 

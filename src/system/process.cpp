@@ -4,17 +4,20 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
+#include <stdio_ext.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <limits>
 
 #include "sdirect/error.hpp"
 #include "system/descriptor.hpp"
 #include "system/files.hpp"
+#include "system/signals.hpp"
 
 namespace sdirect {
 namespace {
@@ -89,30 +92,64 @@ bool read_to_end(int descriptor, const Command& command, std::string& into) {
   return false;
 }
 
+struct Pipe {
+  static Pipe open(const Command& command) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) cannot_run(command);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+  }
+
+  Descriptor ours;
+  Descriptor childs;
+};
+
+Outcome collect(pid_t child, Pipe& output, const Command& command) {
+  Outcome outcome;
+  outcome.process = child;
+  output.childs.close();
+  outcome.gave_up = !read_to_end(output.ours.get(), command, outcome.output);
+  if (outcome.gave_up) kill(-child, SIGKILL);
+  int status = 0;
+  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) > 0) {
+    outcome.killed = !WIFEXITED(status);
+    if (!outcome.killed) outcome.exit_code = WEXITSTATUS(status);
+  }
+  return outcome;
+}
+
 }  // namespace
 
 Outcome run_command(const Command& command) {
   const Descriptor input = memory_file(command, command.input);
   const Descriptor errors = memory_file(command, "");
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) cannot_run(command);
-  const Descriptor output(ends[0]);
-  Descriptor childs_end(ends[1]);
-
-  Outcome outcome;
-  outcome.process = spawn(command, {input.get(), childs_end.get(), errors.get()});
-  childs_end.close();
-  outcome.gave_up = !read_to_end(output.get(), command, outcome.output);
-  if (outcome.gave_up) kill(-outcome.process, SIGKILL);
-
-  int status = 0;
-  if (TEMP_FAILURE_RETRY(waitpid(outcome.process, &status, 0)) > 0) {
-    outcome.killed = !WIFEXITED(status);
-    if (!outcome.killed) outcome.exit_code = WEXITSTATUS(status);
-  }
+  Pipe output = Pipe::open(command);
+  Outcome outcome =
+      collect(spawn(command, {input.get(), output.childs.get(), errors.get()}), output, command);
   lseek(errors.get(), 0, SEEK_SET);
   outcome.errors = read_all(errors.get(), "its messages", std::numeric_limits<std::size_t>::max());
   return outcome;
+}
+
+Outcome run_in_copy(const std::function<void()>& work,
+                    std::chrono::steady_clock::time_point deadline) {
+  const Command command{.words = {"a copy of this process"}, .deadline = deadline};
+  Pipe output = Pipe::open(command);
+  const pid_t child = [&] {
+    // The program's handlers must not run in the copy.
+    const BlockedSignals blocked;
+    const pid_t forked = fork();
+    if (forked != 0) return forked;
+    setsid();
+    // Nor may what the program has buffered be written twice.
+    __fpurge(stdout);
+    __fpurge(stderr);
+    dup2(output.childs.get(), STDOUT_FILENO);
+    dup2(output.childs.get(), STDERR_FILENO);
+    if (std::atexit([] { std::_Exit(1); }) == 0) work();
+    std::_Exit(0);
+  }();
+  if (child < 0) cannot_run(command);
+  return collect(child, output, command);
 }
 
 }  // namespace sdirect

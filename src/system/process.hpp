@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -34,6 +35,11 @@ struct Outcome {
 
 /// Throws Error if it cannot be started.
 Outcome run_command(const Command& command);
+
+/// Runs `work` in a copy of this process, whose exit runs none of the program's clean-up. Both its
+/// streams go to Outcome::output. Throws Error if it cannot be started.
+Outcome run_in_copy(const std::function<void()>& work,
+                    std::chrono::steady_clock::time_point deadline);
 
 /// This process, as a job would inherit it.
 Caller current_caller();

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "model/file_pattern.hpp"
+#include "model/summary.hpp"
 #include "track/ledger.hpp"
 
 namespace sdirect {
@@ -21,38 +22,48 @@ JobStatus unknown(const JobId& job, JobError error) {
 class Ledger::Report {
  public:
   Report(const Ledger& ledger, MergeHosts merge_hosts, bool with_tasks)
-      : ledger_(&ledger), job_(&ledger.job_), merge_hosts_(merge_hosts), with_tasks_(with_tasks) {}
+      : ledger_(&ledger),
+        family_(&ledger.family()),
+        job_(&ledger.job()),
+        merge_hosts_(merge_hosts),
+        with_tasks_(with_tasks) {}
 
   JobStatus make() {
     if (ledger_->failure_) return unknown(*job_, *ledger_->failure_);
-    if (!ledger_->sample_) {
-      return not_found(fmt::format("{} has no such job, or no longer", job_->cluster));
-    }
-    const bool heterogeneous = ledger_->sample_->status.job.component.has_value();
-    if (job_->component && (!heterogeneous || ledger_->parts_.empty())) {
-      return not_found(fmt::format("job {} has no component {}", job_->id, *job_->component));
-    }
-    if (ledger_->is_array()) return array();
-    if (job_->task || !job_->tasks.empty()) {
-      return not_found(fmt::format("job {} is not an array", job_->id));
-    }
-    return heterogeneous && !job_->component ? components()
-                                             : single(ledger_->parts_.begin()->second);
+    if (family_->outage) return unknown(*job_, *family_->outage);
+    const Record* sample = family_->sample();
+    if (sample == nullptr)
+      return unknown(
+          *job_, why_missing(fmt::format("the controller of {} has no such job", job_->cluster)));
+    if (auto mismatch = ledger_->mismatch()) return not_found(std::move(*mismatch));
+    if (sample->in_array()) return array();
+    if (sample->status.job.component && !job_->component) return components();
+    return single(family_->parts().at(key_of(*job_)));
   }
 
  private:
+  using Part = Family::Part;
+
   [[nodiscard]] JobStatus not_found(std::string message) const {
     return unknown(*job_, {ErrorKind::not_found, std::move(message)});
   }
 
-  /// A part that was last seen unfinished and is now gone has an outcome that nobody saw.
-  [[nodiscard]] bool lost(const Part& part) const {
-    return part.look != ledger_->looks_ && !part.status.finished;
+  /// Adds to the controller's side of the story what accounting said.
+  [[nodiscard]] JobError why_missing(const std::string& start) const {
+    const Family::History& history = family_->history();
+    if (history.failure)
+      return {history.failure->kind, start + ", and " + history.failure->message};
+    if (!history.asked) return {ErrorKind::not_found, start};
+    if (family_->sample() != nullptr)
+      return {ErrorKind::incomplete, start + ", and accounting has not recorded its end"};
+    return {ErrorKind::not_found, start + (history.behind ? ", nor has accounting, which is behind"
+                                                          : ", nor has accounting")};
   }
 
-  [[nodiscard]] static JobStatus purged(const JobId& job) {
-    JobStatus status = unknown(
-        job, {ErrorKind::not_found, "the controller dropped its record before its end was seen"});
+  [[nodiscard]] JobStatus purged(
+      const JobId& job,
+      const std::string& start = "the controller no longer has its record") const {
+    JobStatus status = unknown(job, why_missing(start));
     status.finished = true;
     return status;
   }
@@ -68,7 +79,7 @@ class Ledger::Report {
   }
 
   JobStatus single(const Part& part) {
-    if (lost(part)) return purged(part.status.job);
+    if (family_->lost(part)) return purged(part.status.job);
     JobStatus status = part.status;
     fill_in(status, part.batch_host);
     return status;
@@ -88,7 +99,8 @@ class Ledger::Report {
   JobStatus components() {
     Summary summary;
     std::vector<JobStatus> parts;
-    for (const auto& entry : ledger_->parts_) summary.add(parts.emplace_back(single(entry.second)));
+    for (const auto& entry : family_->parts())
+      summary.add(parts.emplace_back(single(entry.second)));
     JobStatus status = whole(summary);
     status.counts.clear();
     status.raw_id = job_->id;
@@ -100,14 +112,10 @@ class Ledger::Report {
 
   /// A task without a record: cancelled while it waited, unless it had time to run and be purged.
   [[nodiscard]] JobStatus absent_task(bool was_seen) const {
-    const auto window = was_seen ? ledger_->between_looks_ : ledger_->before_first_look_;
-    const auto age = ledger_->min_job_age_;
-    if (!age || (age->count() != 0 && (!window || *window >= *age))) {
-      JobStatus status = purged(*job_);
-      status.error->message = "a task has no record: it was cancelled while it waited, or purged";
-      return status;
+    if (!family_->absence_means_cancelled(was_seen)) {
+      return purged(*job_, "a task has no record: it was cancelled while it waited, or purged");
     }
-    const JobStatus& sibling = ledger_->sample_->status;
+    const JobStatus& sibling = family_->sample()->status;
     JobStatus status;
     status.source = sibling.source;
     status.name = sibling.name;
@@ -131,31 +139,27 @@ class Ledger::Report {
   }
 
   void add_recorded_tasks() {
-    for (const auto& [index, part] : ledger_->parts_) {
+    ledger_->each_part([&](const Part& part) {
       if (with_tasks_ || job_->task) {
         summary_.add(tasks_.emplace_back(single(part)));
-      } else if (lost(part)) {
+      } else if (family_->lost(part)) {
         summary_.add(purged(part.status.job));
       } else {
         summary_.add(part.status);
       }
-    }
-  }
-
-  [[nodiscard]] JobError why_no_indices() const {
-    return ledger_->why_no_indices_.value_or(
-        JobError{ErrorKind::incomplete, "the array's submitted indices are not known"});
+    });
   }
 
   /// What stands for tasks whose indices are not known.
   void add_unnamed_tasks() {
-    const auto& rest = ledger_->unsplit_;
-    if (const auto count = ledger_->sample_->task_count; count > ledger_->seen_.size()) {
-      summary_.add(absent_task(false), *count - ledger_->seen_.size());
-    } else if (rest && rest->unsplit->empty()) {
-      summary_.add(rest->status, 0);
+    const JobStatus* rest = family_->unsplit_status();
+    const std::size_t seen = family_->seen().size();
+    if (const std::size_t count = family_->sample()->task_count.value_or(0); count > seen) {
+      summary_.add(absent_task(false), count - seen);
+    } else if (rest != nullptr && family_->unsplit().empty()) {
+      summary_.add(*rest, 0);
     } else {
-      JobStatus others = unknown(*job_, why_no_indices());
+      JobStatus others = unknown(*job_, family_->why_no_indices);
       others.finished = true;
       summary_.add(others, 0);
     }
@@ -163,20 +167,20 @@ class Ledger::Report {
 
   JobStatus array() {
     const IndexSet asked = ledger_->asked_tasks();
-    const IndexSet strangers = asked - ledger_->seen_ - ledger_->submitted_.value_or(IndexSet());
-    if (!strangers.empty()) {
+    if (const IndexSet strangers = asked - family_->indices(); !strangers.empty()) {
       const std::string absent =
           fmt::format("job {} has no task {}", job_->id, strangers.to_string());
-      if (ledger_->knows_indices()) return not_found(absent);
-      return unknown(*job_,
-                     {why_no_indices().kind, absent + " on record: " + why_no_indices().message});
+      if (family_->knows_indices()) return not_found(absent);
+      const JobError& why = family_->why_no_indices;
+      return unknown(*job_, {why.kind, absent + " on record: " + why.message});
     }
     if (with_tasks_) tasks_.reserve(asked.size());
     add_recorded_tasks();
-    if (const auto& rest = ledger_->unsplit_) add_group(asked & *rest->unsplit, rest->status);
+    if (const JobStatus* rest = family_->unsplit_status())
+      add_group(asked & family_->unsplit(), *rest);
     const IndexSet missing = ledger_->missing_tasks();
-    add_group(missing & ledger_->seen_, absent_task(true));
-    add_group(missing - ledger_->seen_, absent_task(false));
+    add_group(missing & family_->seen(), absent_task(true));
+    add_group(missing - family_->seen(), absent_task(false));
     if (job_->task) return std::move(tasks_.front());
 
     if (ledger_->lacks_indices()) add_unnamed_tasks();
@@ -189,6 +193,7 @@ class Ledger::Report {
   }
 
   const Ledger* ledger_;
+  const Family* family_;
   const JobId* job_;
   MergeHosts merge_hosts_;
   bool with_tasks_;

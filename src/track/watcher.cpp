@@ -1,14 +1,16 @@
 #include "track/watcher.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sdirect {
 namespace {
 
 using namespace std::chrono_literals;
 
-// How long accounting may trail the controller before an outcome is given up as unknown.
-constexpr auto accounting_grace = 20s;
+// How long a wait asks again before it settles for what it has.
+constexpr auto grace_while_behind = 30s;
+constexpr auto grace_while_down = 5min;
 // Polls leave this much of the budget to the looks that follow a push.
 constexpr std::size_t kept_for_chase = 6;
 
@@ -25,10 +27,6 @@ std::string fingerprint_of(const JobStatus& status) {
 std::size_t cost_of(std::size_t jobs) { return jobs <= Watcher::few ? jobs : 1; }
 
 }  // namespace
-
-bool is_blocked(const JobStatus& status) {
-  return status.state == JobState::pending && status.reason == "DependencyNeverSatisfied";
-}
 
 void Watcher::add_cluster(const std::string& name, const Schedule& schedule, bool push_proved) {
   clusters_.emplace(name, Cluster{.schedule = schedule, .push_proved = push_proved});
@@ -96,7 +94,7 @@ void Watcher::watch_pending(Job& job, const JobStatus& status, Time now) {
   if (now >= since + *options_.max_pending) pending_too_long_ = true;
 }
 
-void Watcher::observe(std::size_t number, const JobStatus& status, bool provisional, Time now) {
+void Watcher::observe(std::size_t number, const JobStatus& status, Doubt doubt, Time now) {
   Job& job = jobs_[number];
   std::string fingerprint = fingerprint_of(status);
   if (fingerprint != job.fingerprint) clusters_.at(job.cluster).changed = true;
@@ -105,13 +103,12 @@ void Watcher::observe(std::size_t number, const JobStatus& status, bool provisio
       job.chased && status.has_flag("COMPLETING") && !status.counts.contains(JobState::pending);
   watch_pending(job, status, now);
 
-  if (status.state == JobState::unknown && provisional) {
-    const Time since = job.provisional_since.value_or(now);
-    job.provisional_since = since;
-    if (now < since + accounting_grace) return;
-  }
+  if (std::exchange(job.doubt, doubt) != doubt) job.in_doubt_since = now;
+  const Schedule::Gap grace =
+      doubt == Doubt::accounting_down ? grace_while_down : grace_while_behind;
+  if (doubt == Doubt::outage || (doubt != Doubt::none && now < job.in_doubt_since + grace)) return;
   const bool started = options_.until == Until::started && status.start_time;
-  if (status.finished || status.error || started || is_blocked(status)) finish(number, status);
+  if (status.finished || status.error || started) finish(number, status);
 }
 
 void Watcher::looked(const Look& look, Time started, Time now) {

@@ -11,6 +11,7 @@
 
 #include "sdirect/waiting.hpp"
 #include "track/budget.hpp"
+#include "track/ledger.hpp"
 #include "track/schedule.hpp"
 
 namespace sdirect {
@@ -43,12 +44,13 @@ class Watcher {
   [[nodiscard]] Look next(const std::function<Budget(const std::string&)>& budget_of) const;
   [[nodiscard]] std::vector<std::size_t> jobs_of(const Look& look) const;
 
-  /// `provisional` says that an unknown outcome may become known if asked about again.
-  void observe(std::size_t number, const JobStatus& status, bool provisional, Time now);
+  /// A status that is in doubt counts only after a grace.
+  void observe(std::size_t number, const JobStatus& status, Doubt doubt, Time now);
   /// Ends a look, answered or not.
   void looked(const Look& look, Time started, Time now);
   void pushed(std::uint32_t raw_id, Time now);
 
+  [[nodiscard]] bool done(std::size_t job) const { return jobs_[job].done; }
   [[nodiscard]] std::optional<WaitEnd> verdict(Time now) const;
   /// With `any`, the job that ended the wait.
   [[nodiscard]] std::optional<std::size_t> first() const { return first_; }
@@ -62,7 +64,8 @@ class Watcher {
     bool done = false;
     std::string fingerprint{};
     std::optional<Time> pending_since{};
-    std::optional<Time> provisional_since{};
+    Doubt doubt = Doubt::none;
+    Time in_doubt_since{};
   };
   struct Cluster {
     Schedule schedule;
@@ -89,8 +92,5 @@ class Watcher {
   std::optional<std::size_t> first_;
   std::chrono::sys_seconds first_time_{};
 };
-
-/// Whether a job waits for something that can no longer happen.
-bool is_blocked(const JobStatus& status);
 
 }  // namespace sdirect

@@ -9,6 +9,11 @@ LAB_TEST("bad usage exits 2 and names the cause") {
       {"status --format {stat} 1", "{stat}"},
       {"cancel", "no job"},
       {"cancel ''", "empty argument"},
+      {"cancel --signal LOUD 1", "'LOUD' is no signal"},
+      {"cancel --timeout 5 1", "needs --wait"},
+      {"history --since lately", "'lately' is no duration"},
+      {"history --state running", "no way to end"},
+      {"history 12", "unexpected argument"},
       {"nodes 1 2", "one job"},
       {"submit --partiton=x --wrap true", "the nearest is --partition"},
       {"submit --timeout 5 --wrap true", "needs --wait"},
@@ -22,7 +27,8 @@ LAB_TEST("bad usage exits 2 and names the cause") {
 }
 
 LAB_TEST("without a configuration, help works and the rest fails at once") {
-  for (const char* command : {"", "submit", "status", "wait", "nodes", "cancel"}) {
+  for (const char* command : {"", "submit", "status", "wait", "nodes", "cancel", "hold", "release",
+                              "requeue", "history"}) {
     CHECK_THAT(must(fmt::format("SLURM_CONF=/absent sdirect {} --help", command)), says("sdirect"));
   }
   const Result missing = sh("SLURM_CONF=/absent timeout 30 sdirect status 1");
@@ -42,7 +48,7 @@ LAB_TEST("an id that cannot be printed is not lost") {
 }
 
 LAB_TEST("the command loads neither libstdc++ nor Slurm's private library") {
-  CHECK_THAT(must("ldd " COMMAND_FOLDER "/sdirect"), says("libslurm.so") && !says("libstdc++") &&
-                                                         !says("libslurmfull") &&
-                                                         !says("libsdirect"));
+  CHECK_THAT(
+      must("readelf -d " COMMAND_FOLDER "/sdirect"),
+      says("libslurm.so") && !says("libstdc++") && !says("libslurmfull") && !says("libsdirect"));
 }

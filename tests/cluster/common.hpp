@@ -1,7 +1,9 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include "support/checks.hpp"
 #include "support/lab.hpp"
 #include "support/private_cluster.hpp"

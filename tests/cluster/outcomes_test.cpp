@@ -126,7 +126,7 @@ LAB_TEST("one's own job in a hidden partition is listed") {
 }
 
 LAB_TEST("a job's text cannot drive a terminal or break JSON") {
-  const std::string job = submit("--hold --wrap true -J $'a\\e[31m\"\\n\\xff\\xc2\\x9b\\xc3\\xa9'");
+  const std::string job = submit(R"(--hold --wrap true -J $'a\e[31m"\n\xff\xc2\x9b\xc3\xa9')");
   CHECK(status(job)["name"] == "a\x1b[31m\"\n\ufffd\u009b\u00e9");
   const std::string shown = "a\\x1b[31m\"\\x0a\\xff\\xc2\\x9b\u00e9";
   CHECK(must("sdirect status --format {name} " + job) == shown);

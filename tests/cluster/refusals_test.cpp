@@ -35,11 +35,8 @@ LAB_TEST("a submission whose reply is lost is found, or called in doubt, and nev
 
 LAB_TEST("a limit is named, and the ids before it are all printed") {
   const PrivateCluster cluster({.lines = {"MaxArraySize=10"}, .accounting = true});
-  must(
-      "sacctmgr -i add account lab; sacctmgr -i add user labuser account=lab MaxSubmitJobs=3\n"
-      "echo AccountingStorageEnforce=associations,limits >>own/slurm.conf");
-  cluster.stop("slurmctld");
-  cluster.start_controller();
+  must("sacctmgr -i add account lab; sacctmgr -i add user labuser account=lab MaxSubmitJobs=3");
+  cluster.reconfigure("AccountingStorageEnforce=associations,limits");
   CHECK_THAT(sh("sdirect submit -a 0-10 --wrap true").err, says("MaxArraySize is 10"));
 
   write("job.sh", "#!/bin/sh\n");
@@ -120,7 +117,7 @@ LAB_TEST("under a rate limit, a series slows down and says why") {
   // The owner of a private cluster is exempt, so this one belongs to the lab.
   // Releases without the limit must say nothing.
   const bool limited = slurm_since(23, 2);
-  if (limited) setenv("SLURM_CONF", "/etc/slurm-limited/slurm.conf", 1);
+  setenv("SLURM_CONF", "/etc/slurm-limited/slurm.conf", 1);
   write("job.sh", "#!/bin/sh\n");
   const Result result = sh("sdirect submit -H --each $(yes job.sh | head -36)");
   CHECK(result.code == 0);

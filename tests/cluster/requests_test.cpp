@@ -24,9 +24,9 @@ LAB_TEST("each command asks the controller once") {
     CHECK(cost(command + array) == one_job);
 
   write("job.sh", "#!/bin/sh\n");
-  must(
-      "yes job.sh | head -50 | sdirect submit -H --each - >ids || [ -s ids ]; sdirect cancel - "
-      "<ids");
+  must("yes job.sh | head -50 | sdirect submit -H --each - >ids || [ -s ids ]");
+  CHECK(cost("cancel - <ids") ==
+        (slurm_since(24, 5) ? Counts{{"REQUEST_KILL_JOBS", 1}} : Counts{{"REQUEST_KILL_JOB", 50}}));
   CHECK(cost("status - <ids") == one_listing);
   CHECK(cost("wait - <ids || [ $? = 1 ]") == one_listing);
 }

@@ -3,19 +3,6 @@
 
 #include "cluster/common.hpp"
 
-namespace {
-
-std::future<Result> start(const std::string& script) {
-  return std::async(std::launch::async, [script] { return sh(script); });
-}
-
-void await_text(const std::string& file, const std::string& text) {
-  eventually(file + " to say " + text,
-             [&] { return sh(fmt::format("grep -qF {} {}", escaped(text), file)).code == 0; });
-}
-
-}  // namespace
-
 LAB_TEST("the controller's push ends a wait that would otherwise sleep for an hour") {
   const BetaLock beta;
   const std::string options =

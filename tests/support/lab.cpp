@@ -60,11 +60,13 @@ std::ostream& operator<<(std::ostream& stream, const Result& result) {
                 << "\nstderr: " << result.err;
 }
 
-Result sh(const std::string& script, std::string_view input) {
+Result sh(const std::string& script, std::string_view input, std::chrono::seconds patience) {
   sdirect::Command command{.words = {"bash", "-c", script + "\nexit $?"},
                            .environment = sdirect::current_environment(),
                            .input = input,
-                           .deadline = std::chrono::steady_clock::now() + 200s};
+                           .deadline = std::chrono::steady_clock::now() + patience};
+  // The leak checker cannot work in a process that is being traced.
+  if (sdirect::has_text(script, "strace ")) command.environment["LSAN_OPTIONS"] = "detect_leaks=0";
   command.environment["PATH"].insert(0, COMMAND_FOLDER ":").append(":/usr/sbin");
   sdirect::Outcome outcome = sdirect::run_command(command);
   if (!outcome.exit_code)
@@ -80,6 +82,15 @@ std::string must(const std::string& script) {
   }
   if (result.out.ends_with('\n')) result.out.pop_back();
   return result.out;
+}
+
+std::future<Result> start(const std::string& script) {
+  return std::async(std::launch::async, [script] { return sh(script, {}, 120s); });
+}
+
+void await_text(const std::string& file, const std::string& text) {
+  eventually(file + " to say " + text,
+             [&] { return sh(fmt::format("grep -qF {} {}", escaped(text), file)).code == 0; });
 }
 
 std::string escaped(std::string_view word) {
@@ -136,6 +147,18 @@ void await_state(const std::string& job, const std::string& state) {
       fmt::format("squeue {} -h -t all -j {} -o %T | grep -v CLUSTER | sort -u",
                   cluster_option(job), number(job));
   eventually(job + " to be " + state, [&] { return sh(query).out == state + "\n"; });
+}
+
+void await_purge(const std::string& job) {
+  eventually(job + " to be purged", [&] {
+    return sh(fmt::format("squeue -h -r -t all -o %i | grep -qE '^{}([_+]|$)'", number(job)))
+               .code == 1;
+  });
+}
+
+void hurry(const std::string& job) {
+  await_state(job, "PENDING");
+  must(fmt::format("scontrol update job={} StartTime=now", number(job)));
 }
 
 std::string field(const std::string& job, const std::string& name) {

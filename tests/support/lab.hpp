@@ -2,8 +2,10 @@
 
 // Running commands against the lab's clusters.
 
+#include <chrono>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <iosfwd>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -32,9 +34,16 @@ struct Result {
 std::ostream& operator<<(std::ostream& stream, const Result& result);
 
 /// Runs a bash script, with the built command first on the PATH.
-Result sh(const std::string& script, std::string_view input = {});
+Result sh(const std::string& script, std::string_view input = {},
+          std::chrono::seconds patience = std::chrono::seconds(200));
 /// The same, but throws unless it succeeds; gives its output without the last newline.
 std::string must(const std::string& script);
+
+/// Runs it in the background.
+std::future<Result> start(const std::string& script);
+
+/// Waits until the file has the text.
+void await_text(const std::string& file, const std::string& text);
 
 /// The word in single quotes.
 std::string escaped(std::string_view word);
@@ -69,6 +78,12 @@ Json status(const std::string& arguments);
 std::string number(const std::string& job);
 /// Waits until Slurm's own squeue shows the job, or every task, in the state.
 void await_state(const std::string& job, const std::string& state);
+/// Waits until the local controller has no record of the job or task.
+void await_purge(const std::string& job);
+
+/// Waits until a requeued job is pending, and lets it start without Slurm's two minutes' delay.
+void hurry(const std::string& job);
+
 /// A field of `scontrol show job`.
 std::string field(const std::string& job, const std::string& name);
 

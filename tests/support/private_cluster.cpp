@@ -30,6 +30,17 @@ int pid_in(const fs::path& file) {
 PrivateCluster::PrivateCluster(const Setup& setup)
     : folder(fs::current_path() / setup.name), port_(claim_ports()) {
   Words lines = setup.lines;
+  if (setup.accounting_of != nullptr) munge_socket_ = setup.accounting_of->munge_socket_;
+  if (setup.munge) {
+    munge_socket_ = folder / "run" / "munge.socket";
+    must(fmt::format("mkdir -p {0}/run; mungekey --create --keyfile {0}/munge.key",
+                     folder.native()));
+    start_munge();
+  }
+  if (!munge_socket_.empty()) {
+    lines.insert(lines.end(),
+                 {"AuthInfo=socket=" + munge_socket_, "AccountingStoragePass=" + munge_socket_});
+  }
   if (setup.accounting) start_accounting();
   if (const auto* keeper = setup.accounting ? this : setup.accounting_of) {
     lines.insert(
@@ -83,7 +94,28 @@ void PrivateCluster::start_controller(const std::string& arguments) const {
 }
 
 void PrivateCluster::start_accounting() const {
-  must(fmt::format("container/accounting {} {}", folder.native(), accounting_port()));
+  must(fmt::format("MUNGE_SOCKET={} container/accounting {} {}", munge_socket_, folder.native(),
+                   accounting_port()));
+}
+
+void PrivateCluster::start_munge() const {
+  must(fmt::format(
+      "cd {}; munged --force --socket {} --key-file $PWD/munge.key --seed-file $PWD/munge.seed "
+      "--pid-file $PWD/run/munged.pid --log-file $PWD/run/munged.log >>run/start.log 2>&1",
+      folder.native(), munge_socket_));
+}
+
+void PrivateCluster::reconfigure(const std::string& line) const {
+  stop("slurmctld");
+  must(fmt::format("cd {}; sed -i '/^{}=/d' slurm.conf; echo {} >>slurm.conf", folder.native(),
+                   line.substr(0, line.find('=')), escaped(line)));
+  start_controller();
+}
+
+void PrivateCluster::lose_state() const {
+  stop("slurmctld");
+  must(fmt::format("rm -f {}/state/job_state*", folder.native()));
+  start_controller("-c");
 }
 
 std::string PrivateCluster::log() const { return read(folder / "run" / "slurmctld.log"); }

@@ -18,7 +18,9 @@ class PrivateCluster {
     Words lines{};
     /// Start a slurmdbd too.
     bool accounting = false;
-    /// Use another cluster's slurmdbd.
+    /// Start a munged too, in place of the lab's.
+    bool munge = false;
+    /// Use another cluster's slurmdbd, and its munged.
     const PrivateCluster* accounting_of = nullptr;
   };
 
@@ -30,13 +32,22 @@ class PrivateCluster {
 
   void make_local() const;
 
-  // A daemon is "slurmctld", "slurmdbd" or a node's name.
+  // A daemon is "slurmctld", "slurmdbd", "munged" or a node's name.
   void signal(const std::string& daemon, int signal) const;
   /// Returns when it has exited.
   void stop(const std::string& daemon) const;
   /// Returns when it answers.
   void start_controller(const std::string& arguments = "") const;
   void start_accounting() const;
+  void start_munge() const;
+
+  /// Replaces the line of slurm.conf that has the same key, and restarts the controller.
+  void reconfigure(const std::string& line) const;
+  /// Restarts the controller without its jobs, so that it gives out their numbers again.
+  void lose_state() const;
+  [[nodiscard]] std::string database() const {
+    return "slurm_" + std::to_string(accounting_port());
+  }
 
   [[nodiscard]] std::string log() const;
 
@@ -47,6 +58,7 @@ class PrivateCluster {
   [[nodiscard]] int accounting_port() const { return port_ + 9; }
 
   int port_;
+  std::string munge_socket_;
 };
 
 }  // namespace lab

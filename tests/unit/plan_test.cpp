@@ -34,6 +34,7 @@ TEST_CASE_METHOD(Planning, "a mistake in a configuration file is named with its 
       {"submit = 'direct'", "only the site's file"},
       {"wait = true", "cannot have a default"},
       {"[cluster]\ntime = 5", "config.toml:2: expected a section"},
+      {"[\n", "config.toml:1:"},
       {"\n\ntime = ", "config.toml:3:"},
   }));
   CHECK_THROWS_WITH(configure(text), says(message));

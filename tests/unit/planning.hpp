@@ -12,6 +12,14 @@
 
 /// Plans submissions for a made-up host, with no Slurm.
 struct Planning {
+  Planning() {
+    // These grammars are libslurm's.
+    dialect.parse_time = [](auto&&...) { return std::nullopt; };
+    dialect.compress_hosts = [](auto&&...) { return std::nullopt; };
+    dialect.read_host_file = [](auto&&...) { return std::nullopt; };
+    dialect.parse_memory_binding = [](auto&&...) { return std::nullopt; };
+  }
+
   sdirect::Dialect dialect;
   sdirect::Grammar grammar;
   sdirect::Configuration configuration;

@@ -30,7 +30,7 @@ class Simulation {
     const std::size_t cost = jobs.size() <= Watcher::few ? jobs.size() : 1;
     budget_.spend(cost, now);
     requests += cost;
-    for (const std::size_t job : jobs) watcher.observe(job, status, false, now);
+    for (const std::size_t job : jobs) watcher.observe(job, status, doubt, now);
     watcher.looked(next, now, now);
     return now - before;
   }
@@ -42,6 +42,7 @@ class Simulation {
   Time now = Time() + 1h;
   Watcher watcher;
   JobStatus status;
+  Doubt doubt = Doubt::none;
   std::size_t requests = 0;
 
  private:
@@ -108,4 +109,16 @@ TEST_CASE("a job that stays pending ends the wait when its time is up, not at th
   CHECK_FALSE(wait.watcher.verdict(wait.now));
   CHECK(wait.look() == 100s);
   CHECK(wait.watcher.verdict(wait.now) == WaitEnd::pending_too_long);
+}
+
+TEST_CASE("an answer that accounting may still change is asked for again, but not for ever") {
+  const auto [doubt, grace] = GENERATE(table<Doubt, Schedule::Gap>(
+      {{Doubt::accounting_behind, 30s}, {Doubt::accounting_down, 5min}}));
+  Simulation wait(1);
+  wait.status.finished = true;
+  wait.doubt = doubt;
+  const Time start = wait.now;
+  while (!wait.watcher.verdict(wait.now)) wait.look();
+  CHECK(wait.now - start >= grace);
+  CHECK(wait.now - start < grace + 12s);
 }

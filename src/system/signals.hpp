@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-namespace sdirect::slurm {
+namespace sdirect {
 
 /// libslurm swaps these two handlers around each message, and puts them back without their flags
 /// and mask. This puts them back whole.
@@ -15,11 +15,18 @@ class KeptSignalHandlers {
   KeptSignalHandlers(const KeptSignalHandlers&) = delete;
   KeptSignalHandlers& operator=(const KeptSignalHandlers&) = delete;
   ~KeptSignalHandlers() {
-    sigaction(SIGPIPE, &pipe_, nullptr);
-    sigaction(SIGALRM, &alarm_, nullptr);
+    restore(SIGPIPE, pipe_);
+    restore(SIGALRM, alarm_);
   }
 
  private:
+  /// A handler that the program has set in the meantime stays.
+  static void restore(int signal, const struct sigaction& before) {
+    struct sigaction now{};
+    sigaction(signal, nullptr, &now);
+    if (now.sa_handler == before.sa_handler) sigaction(signal, &before, nullptr);
+  }
+
   struct sigaction pipe_{};
   struct sigaction alarm_{};
 };
@@ -40,4 +47,4 @@ class BlockedSignals {
   sigset_t previous_{};
 };
 
-}  // namespace sdirect::slurm
+}  // namespace sdirect

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "model/record.hpp"
+#include "slurm/gate.hpp"
+
+namespace sdirect {
+
+/// Gets jobs' records from controllers, with the fewest requests that will do. It owns the records.
+class Lookup {
+ public:
+  struct Reply {
+    std::vector<const Record*> records;
+    std::chrono::sys_seconds time{};
+  };
+  using Replies = std::unordered_map<std::uint32_t, Reply>;
+  /// Each job's number, and its owner where that is known.
+  using Wanted = std::map<std::uint32_t, std::optional<std::uint32_t>>;
+
+  /// Up to `few` jobs are asked about one by one.
+  Lookup(std::size_t few, slurm::Limit limit) : few_(few), limit_(std::move(limit)) {}
+
+  // Each throws Error if the controller does not answer.
+
+  /// A job that the controller does not have gets no reply.
+  Replies find(const std::string& cluster, Wanted wanted);
+  Replies find_own(const std::string& cluster);
+
+  /// Keeps a record that was made from one of the replies.
+  const Record* adopt(Record record);
+
+  [[nodiscard]] std::size_t requests() const { return requests_; }
+
+ private:
+  void list(const std::string& cluster, std::optional<std::uint32_t> owner, Wanted& wanted,
+            Replies& replies);
+
+  std::size_t few_;
+  slurm::Limit limit_;
+  std::size_t requests_ = 0;
+  std::deque<Snapshot> snapshots_;
+};
+
+}  // namespace sdirect
