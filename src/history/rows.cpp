@@ -170,11 +170,13 @@ void read_state(const Fields& fields, Row& row) {
 }
 
 /// `script` is how the batch script itself ended. The job's own row is written before a script
-/// that was stopped has reported, and has a 1 for SIGHUP and for failures of the controller's.
+/// that was stopped has reported, and has a 1 for SIGHUP.
 void settle_ending(JobStatus& status, Ending ending, std::optional<Ending> script) {
   if (!status.finished || !status.start_time || status.state >= JobState::boot_fail) return;
   const bool stopped = status.state != JobState::completed && status.state != JobState::failed;
-  if (script && ((stopped && ending == Ending{}) || ending == Ending{1, 0})) ending = *script;
+  if (script &&
+      ((stopped && ending == Ending{}) || (ending == Ending{1, 0} && script->signal != 0)))
+    ending = *script;
   status.exit_code.reset();
   status.signal.reset();
   if (ending.signal == output_failure_signal) {

@@ -1,5 +1,7 @@
 #include "slurm/descriptor.hpp"
 
+#include <unistd.h>
+
 #include <array>
 
 namespace sdirect::slurm {
@@ -263,6 +265,11 @@ Descriptors::Descriptors(const Plan& plan) {
     describe_placement(job, into);
     describe_surroundings(job, into);
     describe_newer_fields(job, into);
+#if !SDIRECT_SLURM_SINCE(23, 2)
+    // The controller fills these in, but not in the copy that it passes on in a federation.
+    into.user_id = geteuid();
+    into.group_id = getegid();
+#endif
     into.submit_line = borrow(plan.submit_line);
     into.environment = environment_.data();
     into.env_size = static_cast<std::uint32_t>(variables_.size());

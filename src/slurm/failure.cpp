@@ -25,11 +25,13 @@ bool Failure::in_transport() const {
   constexpr std::array socket_errors{0,           EBADF,        ECONNABORTED, ECONNREFUSED,
                                      ECONNRESET,  EHOSTUNREACH, EINTR,        EIO,
                                      ENETUNREACH, ENOTCONN,     EPIPE,        ETIMEDOUT};
-  return contains(transport_thousands, code / 1000) || contains(socket_errors, code);
+  return contains(transport_thousands, code / 1000) || contains(socket_errors, code) ||
+         never_sent();
 }
 
 bool Failure::never_sent() const {
-  return code == SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR ||
+  // A backup controller that has not yet taken over turns every request away.
+  return code == ESLURM_IN_STANDBY_MODE || code == SLURMCTLD_COMMUNICATIONS_CONNECTION_ERROR ||
          code == SLURM_COMMUNICATIONS_CONNECTION_ERROR ||
          std::ranges::any_of(log, [](const std::string& line) {
            return line.find("Munge encode failed") != std::string::npos;

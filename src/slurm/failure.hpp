@@ -16,7 +16,7 @@ struct Failure {
 
   /// No answer came, as opposed to the answer no.
   [[nodiscard]] bool in_transport() const;
-  /// The request certainly did not leave this process.
+  /// The request certainly was not acted on.
   [[nodiscard]] bool never_sent() const;
   /// Slurm's words for the code, and what it logged.
   [[nodiscard]] std::string cause() const;

@@ -93,7 +93,9 @@ bool accounting_is_behind(const std::string& cluster, const Limit& limit) {
     request.command_id = STAT_COMMAND_GET;
     Owned<stats_info_response_msg_t, slurm_free_stats_response_msg> reply;
     if (slurm_get_statistics(Receive(reply), &request) != SLURM_SUCCESS) {
-      Failure::last().raise("read the statistics", cluster);
+      // A site may keep them from its users.
+      if (const Failure failure = Failure::last(); failure.in_transport())
+        failure.raise("read the statistics", cluster);
     }
     return reply && reply->dbd_agent_queue_size != 0;
   });

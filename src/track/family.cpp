@@ -32,9 +32,10 @@ bool Family::is_stranger(const Record& record) const {
   const JobStatus& known = sample_->status;
   const JobStatus& fresh = record.status;
   if (record.owner != sample_->owner || fresh.job.id != known.job.id) return true;
+  // The members of a federation make copies of a job, each with a mark and time of its own.
+  if (is_federated(number_.id)) return false;
   if (known.source == StatusSource::controller && record.mark != sample_->mark) return true;
-  const bool comparable = fresh.restarts == 0 && fresh.job.component == known.job.component &&
-                          !is_federated(number_.id);
+  const bool comparable = fresh.restarts == 0 && fresh.job.component == known.job.component;
   return comparable && fresh.submit_time > known.submit_time;
 }
 

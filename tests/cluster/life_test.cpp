@@ -120,10 +120,12 @@ LAB_TEST("a job is followed to the member of its federation that runs it") {
   must("sdirect requeue " + job);
   eventually("the second attempt", [&] {
     // Each member sets the delay in its own time.
-    sh(fmt::format("scontrol update job={} StartTime=now", number(job)));
+    sh(hurry_all());
     return status(job)["finished"] == true;
   });
-  check_second_attempt(waiting.get());
+  const Result followed = waiting.get();
+  check_second_attempt(followed);
+  CHECK(followed.json()["source"] == "controller");
 
   const std::string doomed = submit("--wrap 'echo started >second; exec sleep 300'");
   await_text("second", "started");

@@ -119,11 +119,11 @@ LAB_TEST("a wait rides out an outage, and says so once") {
   CHECK_THAT(sh("sdirect submit --wrap true").err, says("cannot reach") && !says("doubt"));
 
   auto waiting = start("sdirect wait --interval 0.1 " + job + " 2>err");
-  await_text("err", "still waiting");
+  await_text("err", "cannot reach");
   cluster.start_controller();
   must("scontrol release " + number(job));
   CHECK(waiting.get().code == 6);
-  CHECK(must("grep -c 'still waiting' err") == "1");
+  CHECK(must("grep -c 'cannot reach' err") == "1");
 }
 
 LAB_TEST("a time-out holds while the controller is frozen") {

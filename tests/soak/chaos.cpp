@@ -40,13 +40,9 @@ std::map<std::string, int> restart_daemons(const lab::PrivateCluster& near,
 void tidy_up(const lab::PrivateCluster& cluster) {
   lab::sh(fmt::format(R"(export SLURM_CONF={}/slurm.conf
 sinfo -h -N -t down,drain -o %N | xargs -r -I@ scontrol update node=@ state=resume
-squeue -h -r -t pending -o '%i %r' | while read -r job reason; do
-  case $reason in
-    BeginTime) scontrol update job=$job StartTime=now ;;
-    *[hH]eld*) scontrol release $job ;;
-  esac
-done)",
-                      cluster.folder.native()));
+squeue -h -r -t pending -o '%i %r' | grep -i held | cut -d ' ' -f 1 | xargs -r -n 1 scontrol release
+{})",
+                      cluster.folder.native(), lab::hurry_all()));
 }
 
 }  // namespace soak

@@ -158,7 +158,14 @@ void await_purge(const std::string& job) {
 
 void hurry(const std::string& job) {
   await_state(job, "PENDING");
-  must(fmt::format("scontrol update job={} StartTime=now", number(job)));
+  must(fmt::format("scontrol update job={} StartTime=now+2", number(job)));
+}
+
+std::string hurry_all() {
+  return R"(SLURM_TIME_FORMAT=%s squeue --local -h -r -t pending -O jobarrayid:30,eligibletime:30 |
+    while read -r job time; do
+      if [ "$time" -gt $((EPOCHSECONDS + 10)) ]; then scontrol update job=$job StartTime=now+2; fi
+    done)";
 }
 
 std::string field(const std::string& job, const std::string& name) {

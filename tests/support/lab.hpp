@@ -82,7 +82,11 @@ void await_state(const std::string& job, const std::string& state);
 void await_purge(const std::string& job);
 
 /// Waits until a requeued job is pending, and lets it start without Slurm's two minutes' delay.
+/// A node would refuse it within the second of the requeue.
 void hurry(const std::string& job);
+
+/// A shell command that does the same for all that are pending now.
+std::string hurry_all();
 
 /// A field of `scontrol show job`.
 std::string field(const std::string& job, const std::string& name);
