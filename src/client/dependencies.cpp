@@ -35,7 +35,7 @@ std::vector<JobId> check_clusters(const std::string& cluster, const Dependency& 
 struct Verdicts {
   /// False if the controller can judge it.
   bool settle(const Dependency::Condition& condition, const Ledger& ledger) {
-    if (ledger.failure()) throw Unreachable(ledger.failure()->kind, ledger.failure()->message);
+    if (const auto& failure = ledger.failure()) throw Unreachable(failure->kind, failure->message);
     if (!ledger.current_tasks([](const JobStatus&) { return true; }).empty()) return false;
     const JobStatus status = ledger.brief();
     // It may be another user's, and hidden from this one.

@@ -17,7 +17,7 @@ namespace {
 JobStatus status_of(const PastJob& job, const HistoryOptions& options) {
   const JobId& part = job.records.front().status.job;
   const Ledger ledger({.cluster = part.cluster, .id = part.id});
-  ledger.family().recall({&job, 1}, false);
+  ledger.family().recall({&job, 1});
   if (ledger.lacks_indices()) Recall(part.cluster, {}, {}).find_indices(ledger.family());
   return ledger.report(slurm::merge_hosts, options.tasks);
 }

@@ -48,7 +48,7 @@ std::string Recall::script_of(const Family& family) {
     ++requests_;
     return slurm::load_script(cluster_, family.number().id, limit_);
   }
-  std::string script = unchanged_script(*family.sample());
+  const std::string script = unchanged_script(*family.sample());
   return script.empty() && family.history().found ? history::load_script(family.number(), limit_)
                                                   : script;
 }
@@ -115,10 +115,11 @@ void Recall::ask_accounting(std::span<Ledger* const> ledgers,
   // Asked first, so that what the controller has passed on by now is in sacct's answer.
   const bool checks = for_outcomes && slurm::site().has_accounting;
   requests_ += checks ? 1 : 0;
-  const bool behind = checks && slurm::accounting_is_behind(cluster_, limit_);
+  const auto backlog = checks ? slurm::load_backlog(cluster_, limit_) : std::nullopt;
+  requests_ += backlog ? 1 : 0;
   try {
     history::PastJobs past = history::load_jobs(cluster_, ids, members, limit_);
-    for (Family* family : families_of(asking)) family->recall(past[family->number().id], behind);
+    for (Family* family : families_of(asking)) family->recall(past[family->number().id], backlog);
   } catch (const Error& error) {
     for (Family* family : families_of(asking)) family->recall_failed(as_job_error(error));
   }

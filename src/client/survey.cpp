@@ -58,7 +58,7 @@ void look_at(std::span<Ledger* const> ledgers, const Survey::Policy& policy) {
 }  // namespace
 
 /// Gives the federation's members.
-std::vector<std::string> Survey::follow_into_federation(std::vector<Family*> families,
+std::vector<std::string> Survey::follow_into_federation(const std::vector<Family*>& families,
                                                         Lookup::Replies& replies) {
   ++requests_;
   std::vector<std::string> members = slurm::federation_of(cluster_, limit_);
@@ -105,7 +105,7 @@ void Survey::take(std::span<Ledger* const> ledgers, Lookup::Replies replies) {
     if (is_federated(id) && is_elsewhere(replies[id])) elsewhere.push_back(family);
   }
   std::vector<std::string> members;
-  if (!elsewhere.empty()) members = follow_into_federation(std::move(elsewhere), replies);
+  if (!elsewhere.empty()) members = follow_into_federation(elsewhere, replies);
   for (Family* family : families) {
     const Lookup::Reply& reply = replies[family->number().id];
     if (!family->outage) family->observe(reply.records, reply.time);

@@ -41,7 +41,7 @@ class Survey {
 
  private:
   void take(std::span<Ledger* const> ledgers, Lookup::Replies replies);
-  std::vector<std::string> follow_into_federation(std::vector<Family*> families,
+  std::vector<std::string> follow_into_federation(const std::vector<Family*>& families,
                                                   Lookup::Replies& replies);
 
   std::string cluster_;

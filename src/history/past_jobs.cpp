@@ -47,10 +47,9 @@ class Gatherer {
 
  private:
   static bool same_submission(const Row& one, const Row& other) {
-    const std::uint32_t id = one.record.status.job.id;
-    // In a federation, the copy that is made for a requeue may lack the command line.
-    return one.record.owner == other.record.owner && id == other.record.status.job.id &&
-           (is_federated(id) || one.record.submit_line == other.record.submit_line);
+    return one.record.owner == other.record.owner &&
+           one.record.status.job.id == other.record.status.job.id &&
+           one.record.submit_line == other.record.submit_line;
   }
 
   static bool continues(const Row& earlier, const Row& row) {

@@ -239,6 +239,8 @@ std::vector<Row> read_rows(std::string_view text, const RowFormat& format) {
   while (!text.empty()) {
     const Fields fields(text, format);
     const auto [number, step] = cut(fields[raw_id], '.');
+    // 22.05 leaves a federated job's requeued attempt under the number that stands for no job.
+    if (number == "4294967294") continue;
     if (!step) {
       rows.push_back(read_job(fields, format));
       job_ending = fields.ending(exit_code);

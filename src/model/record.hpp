@@ -59,6 +59,12 @@ struct PastJob {
   std::set<std::chrono::sys_seconds> submit_times;
 };
 
+/// The controller holds records that it has not yet passed on to accounting.
+struct Backlog {
+  /// Since then, it may have given out old numbers again.
+  std::chrono::sys_seconds controller_start;
+};
+
 /// In a federation, a job's number starts with that of the cluster that it was submitted to.
 constexpr bool is_federated(std::uint32_t id) { return id >> 26U != 0; }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <span>
 
+#include "slurm/configuration.hpp"
 #include "slurm/decode.hpp"
 #include "slurm/failure.hpp"
 
@@ -87,8 +88,8 @@ std::string load_script(const std::string& cluster, std::uint32_t id, const Limi
   });
 }
 
-bool accounting_is_behind(const std::string& cluster, const Limit& limit) {
-  return through_gate(cluster, Access::read, limit, [cluster] {
+std::optional<Backlog> load_backlog(const std::string& cluster, const Limit& limit) {
+  return through_gate(cluster, Access::read, limit, [cluster]() -> std::optional<Backlog> {
     stats_info_request_msg_t request{};
     request.command_id = STAT_COMMAND_GET;
     Owned<stats_info_response_msg_t, slurm_free_stats_response_msg> reply;
@@ -97,7 +98,9 @@ bool accounting_is_behind(const std::string& cluster, const Limit& limit) {
       if (const Failure failure = Failure::last(); failure.in_transport())
         failure.raise("read the statistics", cluster);
     }
-    return reply && reply->dbd_agent_queue_size != 0;
+    if (!reply || reply->dbd_agent_queue_size == 0) return std::nullopt;
+    return Backlog{
+        std::chrono::sys_seconds(std::chrono::seconds(load_configuration(cluster)->boot_time))};
   });
 }
 

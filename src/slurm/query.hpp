@@ -31,7 +31,7 @@ Snapshot load_job_with_allocation(const std::string& cluster, std::uint32_t id, 
 /// Only a job's owner may read it.
 std::string load_script(const std::string& cluster, std::uint32_t id, const Limit& limit);
 
-/// Whether the controller holds records that it has not yet passed on to accounting.
-bool accounting_is_behind(const std::string& cluster, const Limit& limit);
+/// A second request if there is one.
+std::optional<Backlog> load_backlog(const std::string& cluster, const Limit& limit);
 
 }  // namespace sdirect::slurm

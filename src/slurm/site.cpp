@@ -10,7 +10,7 @@
 #include "sdirect/error.hpp"
 #include "sdirect/version.hpp"
 #include "slurm/api.hpp"
-#include "slurm/failure.hpp"
+#include "slurm/configuration.hpp"
 #include "slurm/log.hpp"
 #include "slurm/start.hpp"
 
@@ -92,11 +92,7 @@ ClusterFacts cluster_facts(const std::string& cluster, const Limit& limit) {
   return through_gate(cluster, Access::read, limit, [cluster] {
     static auto& known = *new std::map<std::string, ClusterFacts>;
     if (const auto found = known.find(cluster); found != known.end()) return found->second;
-    OwnedConfiguration configuration;
-    if (slurm_load_ctl_conf(0, Receive(configuration)) != SLURM_SUCCESS) {
-      Failure::last().raise("read the configuration", cluster);
-    }
-    return known[cluster] = facts_in(*configuration);
+    return known.emplace(cluster, facts_in(*load_configuration(cluster))).first->second;
   });
 }
 

@@ -103,8 +103,12 @@ void Family::observe(std::span<const Record* const> records, std::chrono::sys_se
 
 void Family::observe(const Snapshot& reply) { observe(pointers_to(reply.records), reply.time); }
 
-bool Family::matches(const PastJob& job) const {
-  if (!sample_ || !first_submit_) return *job.submit_times.rbegin() >= not_before_;
+bool Family::matches(const PastJob& job, std::optional<Backlog> backlog) const {
+  if (!sample_ || !first_submit_) {
+    // The backlog may hold a newer job of the same number.
+    return *job.submit_times.rbegin() >=
+           std::max(not_before_, backlog.value_or(Backlog{}).controller_start);
+  }
   const Record& past = job.records.front();
   if (past.owner != sample_->owner || past.status.job.id != sample_->status.job.id) return false;
   // Each member of a federation stamps its copy itself, and a moment later.
@@ -120,9 +124,11 @@ void Family::keep_past(const Record& record) {
   Part& part = entry->second;
   if (added || current(part)) return;
   const bool later_attempt = past.restarts > part.status.restarts;
-  // Accounting counts no requeue that was cancelled before the job was queued again.
-  const bool up_to_date =
-      past.restarts >= part.status.restarts || past.state == JobState::cancelled;
+  // Accounting counts no requeue that was cancelled before the job was queued again, and may lose
+  // an attempt in a federation.
+  const bool up_to_date = past.restarts >= part.status.restarts ||
+                          past.state == JobState::cancelled ||
+                          (is_federated(number_.id) && past.submit_time >= part.status.submit_time);
   if (!later_attempt && (part.status.finished || !past.finished || !up_to_date)) return;
   JobStatus before = std::exchange(part.status, past);
   part.status.restarts = std::max(past.restarts, before.restarts);
@@ -133,12 +139,12 @@ void Family::keep_past(const Record& record) {
   if (past.start_time != before.start_time) part.batch_host.clear();
 }
 
-void Family::recall(std::span<const PastJob> jobs, bool behind) {
-  const auto job = std::ranges::find_if(jobs.rbegin(), jobs.rend(),
-                                        [&](const PastJob& each) { return matches(each); });
-  history_ = {.asked = true, .found = job != jobs.rend(), .behind = behind};
+void Family::recall(std::span<const PastJob> jobs, std::optional<Backlog> backlog) {
+  const auto job = std::ranges::find_if(
+      jobs.rbegin(), jobs.rend(), [&](const PastJob& each) { return matches(each, backlog); });
+  history_ = {.asked = true, .found = job != jobs.rend(), .behind = backlog.has_value()};
   if (!history_.found) return;
-  history_.whole = !behind;
+  history_.whole = !backlog;
   std::vector<const Record*> recorded;
   const Record* shared = nullptr;
   for (const Record& record : job->records) {

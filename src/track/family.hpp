@@ -47,7 +47,7 @@ class Family {
   void observe(const Snapshot& reply);
 
   /// Takes the jobs that accounting has under the number, oldest first.
-  void recall(std::span<const PastJob> jobs, bool behind);
+  void recall(std::span<const PastJob> jobs, std::optional<Backlog> backlog = {});
   void recall_failed(JobError why) { history_ = {.asked = true, .failure = std::move(why)}; }
   [[nodiscard]] const History& history() const { return history_; }
 
@@ -96,7 +96,7 @@ class Family {
 
  private:
   [[nodiscard]] bool is_stranger(const Record& record) const;
-  [[nodiscard]] bool matches(const PastJob& job) const;
+  [[nodiscard]] bool matches(const PastJob& job, std::optional<Backlog> backlog) const;
   void identify(const Record& record);
   void keep(const Record& record);
   void keep_past(const Record& record);

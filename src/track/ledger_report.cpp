@@ -56,8 +56,9 @@ class Ledger::Report {
     if (!history.asked) return {ErrorKind::not_found, start};
     if (family_->sample() != nullptr)
       return {ErrorKind::incomplete, start + ", and accounting has not recorded its end"};
-    return {ErrorKind::not_found, start + (history.behind ? ", nor has accounting, which is behind"
-                                                          : ", nor has accounting")};
+    if (history.behind)
+      return {ErrorKind::not_found, start + ", nor has accounting so far, but it is behind"};
+    return {ErrorKind::not_found, start + ", nor has accounting"};
   }
 
   [[nodiscard]] JobStatus purged(

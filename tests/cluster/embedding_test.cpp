@@ -53,6 +53,7 @@ LAB_TEST("losing slurmdbd in the middle of a look-up is an error, not the end") 
   });
   cluster.signal("slurmdbd", SIGKILL);
   write("over", "");
+  locking.wait();
   CHECK(command.get().json()["error"]["kind"] == "accounting_down");
   CHECK(library.get().error.value_or(sdirect::JobError{}).kind ==
         sdirect::ErrorKind::accounting_down);

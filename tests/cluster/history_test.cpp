@@ -56,7 +56,7 @@ LAB_TEST("accounting gives the answer that the controller gave, for every kind o
   Words jobs{late, timed_out, cancelled, stranded, preempted,
              held, requeued,  gappy,     dropped,  submit("-p urgent --wrap true")};
   for (const char* options :
-       {"-N2 -J $'a|b\\nc' -o %x-%j -e err --wrap 'srun sh -c \"exit 4\"; true'", "--wrap 'exit 1'",
+       {R"(-N2 -J $'a|b\nc' -o %x-%j -e err --wrap 'srun sh -c "exit 4"; true')", "--wrap 'exit 1'",
         "--wrap 'exit 3'", "--wrap 'kill -9 $$'",
         R"(--wrap 'exec env --default-signal sh -c "kill -HUP \$\$"')",
         "-o /usr/nope/out --wrap true", "-w n1 : -w n2 --wrap 'exit 5'"}) {
@@ -244,6 +244,19 @@ LAB_TEST("a number that is used again never gives one job the other's record") {
   const Result lost = forgotten.get();
   CHECK(lost.code != 0);
   CHECK(lost.json()["name"] != "new");
+}
+
+LAB_TEST("a job that accounting has not heard of yet is not answered for by an older one") {
+  const PrivateCluster cluster({.lines = {quick_purge}, .accounting = true});
+  REQUIRE(submit("--wait -J old --wrap true") == "own:1");
+  await_purge("1");
+  cluster.lose_state();
+  cluster.stop("slurmdbd");
+  REQUIRE(submit("-J new --wrap 'exit 5'") == "own:1");
+  await_purge("1");
+  cluster.start_accounting();
+  CHECK(status("1")["name"] != "old");
+  CHECK(sh("sdirect wait 1").code == 5);
 }
 
 LAB_TEST("history lists past jobs with what they used") {

@@ -139,7 +139,9 @@ LAB_TEST("a job is followed to the member of its federation that runs it") {
     eventually("the purge", [] { return must("squeue --local -a -h -t all").empty(); });
     origin.make_local();
     const Result past = sh("sdirect wait --json " + job);
-    check_second_attempt(past);
+    CHECK(past.code == 4);
+    // On 22.05, accounting loses the first attempt.
+    CHECK(past.json()["restarts"] == (slurm_since(23, 2) ? 1 : 0));
     CHECK(past.json()["source"] == "accounting");
   }
 }

@@ -78,7 +78,7 @@ void sacct_rows(std::string_view input) {
   }
   for (const auto& [id, jobs] : history::sort_into_jobs(std::move(rows), "alpha", ids)) {
     const Ledger ledger({.cluster = "alpha", .id = id});
-    ledger.family().recall(jobs, false);
+    ledger.family().recall(jobs);
     const JobStatus status = ledger.report(nullptr, false);
     require(!status.succeeded() || status.complete != false, "an incomplete array is no success");
   }

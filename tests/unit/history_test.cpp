@@ -90,11 +90,10 @@ TEST_CASE("accounting's word on an earlier attempt does not end a job that was s
   ledger.family().observe({{record(7, JobState::running, 10)}, {}});
   ledger.family().observe({{record(7, JobState::running, 20, 1)}, {}});
   ledger.family().observe(Snapshot{});
-  ledger.family().recall(jobs_in(row("7", 7, "FAILED", 10, "3:0")), false);
+  ledger.family().recall(jobs_in(row("7", 7, "FAILED", 10, "3:0")));
   CHECK(ledger.brief().state == JobState::unknown);
   CHECK(ledger.doubt() == Doubt::accounting_behind);
-  ledger.family().recall(jobs_in(row("7", 7, "REQUEUED", 10) + row("7", 7, "COMPLETED", 20)),
-                         false);
+  ledger.family().recall(jobs_in(row("7", 7, "REQUEUED", 10) + row("7", 7, "COMPLETED", 20)));
   CHECK(ledger.brief().succeeded());
   CHECK(ledger.doubt() == Doubt::none);
 }
