@@ -95,7 +95,8 @@ LAB_TEST("a heterogeneous job ends when every component has") {
   write("go", "");
   const Result result = sh("sdirect wait --json " + job);
   CHECK(result.code == 4);
-  for (const Json& component : result.json()["components"]) CHECK(component["finished"] == true);
+  const Json components = result.json()["components"];
+  for (const Json& component : components) CHECK(component["finished"] == true);
 }
 
 LAB_TEST("one bad id spoils no other") {
