@@ -40,12 +40,12 @@ class TaskResources {
   void merge(std::string_view option, const Resource& resource) {
     const std::string item = resource.name + separator_ + resource.count;
     const auto same = find(resource.name);
-    if (same == items_.end()) {
+    const Setting* general = find_setting(*settings_, "tres-per-task");
+    if (same == items_.end() || general == nullptr) {
       if (resource.count != "0") items_.insert(items_.begin(), item);
       return;
     }
     const Setting* own = find_setting(*settings_, option);
-    const Setting* general = find_setting(*settings_, "tres-per-task");
     if (own->written_by_caller() && general->written_by_caller()) {
       throw BadInput(
           fmt::format("{} and {} exclude each other", own->describe(), general->describe()));

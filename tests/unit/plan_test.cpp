@@ -85,6 +85,11 @@ TEST_CASE_METHOD(Planning, "GPUs that settle no number for a node are refused, w
   CHECK_THROWS_WITH(plan(flags), says(message));
 }
 
+TEST_CASE_METHOD(Planning, "GPU types whose names start alike both reach the controller") {
+  CHECK(plan("-n1 --gpus-per-task=a100:1,a10:2").components.front().tres_per_task ==
+        "gres/gpu:a10=2,gres/gpu:a100=1");
+}
+
 TEST_CASE("a dependency takes job references, and reaches Slurm without cluster names") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>({
       {"afterok:alpha:12:alpha:13_4", "afterok:12:13_4"},
