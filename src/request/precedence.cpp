@@ -101,6 +101,7 @@ class Resolver {
     add_all(flags);
     std::erase_if(held_, [](const Setting& setting) { return setting.value == switched_off; });
     settle_rivals();
+    if (!dialect_->hint_yields_to_sockets) let_hint_clear_layout();
     result.components.push_back(held_);
   }
 
@@ -173,11 +174,26 @@ class Resolver {
           fmt::format("{} and {} exclude each other", earlier.describe(), later.describe()));
     }
     const bool earlier_yields = earlier.option->name == rivalry->first;
-    const std::string note = fmt::format("{} is ignored beside {}, as by sbatch",
-                                         (earlier_yields ? earlier : later).describe(),
-                                         (earlier_yields ? later : earlier).describe());
-    if (!contains(result.notes, note)) result.notes.push_back(note);
+    note_ignored(earlier_yields ? earlier : later, earlier_yields ? later : earlier);
     return earlier_yields ? &earlier : &later;
+  }
+
+  void let_hint_clear_layout() {
+    const Setting* hint = find_setting(held_, "hint");
+    if (hint == nullptr || !hint->written_by_caller()) return;
+    const Setting winner = *hint;
+    std::erase_if(held_, [&](const Setting& setting) {
+      const bool cleared =
+          setting.option->name == "sockets-per-node" || setting.option->name == "cores-per-socket";
+      if (cleared) note_ignored(setting, winner);
+      return cleared;
+    });
+  }
+
+  void note_ignored(const Setting& loser, const Setting& winner) {
+    const std::string note =
+        fmt::format("{} is ignored beside {}, as by sbatch", loser.describe(), winner.describe());
+    if (!contains(result.notes, note)) result.notes.push_back(note);
   }
 
   // Strongest first, so that two weak rivals that both lose to a third never meet.
