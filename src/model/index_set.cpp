@@ -68,9 +68,13 @@ IndexSet IndexSet::operator&(const IndexSet& other) const {
 
 IndexSet IndexSet::operator-(const IndexSet& other) const {
   IndexSet result;
-  // Not a merge, so that a few tasks of a large array cost little.
-  std::ranges::copy_if(indices_, std::back_inserter(result.indices_),
-                       [&](std::uint32_t index) { return !other.contains(index); });
+  // A merge would make each of a few tasks cost as much as their whole array.
+  if (size() * 16 < other.size()) {
+    std::ranges::copy_if(indices_, std::back_inserter(result.indices_),
+                         [&](std::uint32_t index) { return !other.contains(index); });
+  } else {
+    std::ranges::set_difference(indices_, other.indices_, std::back_inserter(result.indices_));
+  }
   return result;
 }
 

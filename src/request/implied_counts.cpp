@@ -115,7 +115,7 @@ void imply_counts(JobSpec& job, const Dialect& dialect) {
 
   if (tasks_per_gpu && gpus != 0) {
     job.tasks = static_cast<std::uint32_t>(gpus * *tasks_per_gpu);
-  } else if (tasks_per_gpu) {
+  } else if (tasks_per_gpu && (!job.tasks || job.tasks >= tasks_per_gpu)) {
     if (!job.tasks || *job.tasks % *tasks_per_gpu != 0) {
       throw BadInput("--ntasks-per-gpu needs GPUs, or an --ntasks that it divides");
     }

@@ -75,13 +75,17 @@ void count_listed_nodes(JobSpec& job, const Dialect& dialect) {
   }
 }
 
-void check_layout(const JobSpec& job, const Dialect& dialect) {
+void check_planes(const JobSpec& job) {
   const std::uint32_t nodes = job.min_nodes.value_or(1);
   const std::uint32_t tasks = job.tasks.value_or(1);
   if (laid_out_as(job, "plane") && job.plane_size && nodes > 0 &&
       product(nodes - 1, *job.plane_size) >= tasks) {
     throw BadInput("--distribution=plane leaves a node without tasks: raise --ntasks");
   }
+}
+
+void check_segments(const JobSpec& job, const Dialect& dialect) {
+  const std::uint32_t nodes = job.min_nodes.value_or(1);
   const std::uint32_t segment = job.segment_size.value_or(0);
   const std::uint32_t size = job.node_counts ? job.max_nodes.value_or(nodes) : nodes;
   if (dialect.checks_segments && segment > 0 && size > segment && size % segment != 0) {
@@ -141,13 +145,14 @@ void count_cpus(JobSpec& job, std::uint32_t tasks) {
 
 void settle_shape(JobSpec& job, const Dialect& dialect, const Caller& caller,
                   std::vector<std::string>& notes) {
+  check_segments(job, dialect);
   read_host_files(job, dialect, caller);
   count_listed_nodes(job, dialect);
   if (dialect.node_tasks_set_task_count && job.tasks_per_node && !job.tasks &&
       fixed_node_count(job)) {
     job.tasks = product(job.min_nodes.value_or(1), *job.tasks_per_node);
   }
-  check_layout(job, dialect);
+  check_planes(job);
   count_cpus(job, count_tasks(job, dialect, notes));
   if (dialect.node_tasks_set_node_count && !job.min_nodes && job.tasks && job.tasks_per_node) {
     job.min_nodes = (*job.tasks + *job.tasks_per_node - 1) / *job.tasks_per_node;

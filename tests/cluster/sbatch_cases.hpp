@@ -159,6 +159,7 @@ inline const std::vector<std::string> command_line_cases{
   "-c2 --tres-per-task=cpu=2 job.sh", "-c2 -n1 --gpus-per-task=1 --gpu-bind=closest job.sh",
   "--hint=nomultithread --ntasks-per-core=2 job.sh", "--hint=memory_bound --cores-per-socket=2 job.sh",
   "--hint=nomultithread -N2 --sockets-per-node=2 --cores-per-socket=2 job.sh",
+  "-w n[1-3] --segment=2 job.sh", "-n1 --ntasks-per-gpu=2 job.sh", "-n3 --ntasks-per-gpu=2 job.sh",
   "--ntasks-per-core=2 --threads-per-core=1 job.sh", "-S1 --thread-spec=1 job.sh",
   "--begin=2037-02-01 --deadline=2037-01-01 job.sh", "-p '' --comment= -J '' job.sh",
   "-G4 --gpus-per-node=2 job.sh", "-G4 --gpus-per-task=2 job.sh", "-G3 --gpus-per-node=2 job.sh", "-G1 -N2 job.sh",
