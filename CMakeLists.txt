@@ -59,6 +59,14 @@ if(SDIRECT_STATIC_RUNTIME)
   target_link_options(sdirect_command PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
+# The command writes its own manual pages and completions.
+set(pages "${PROJECT_BINARY_DIR}/share/man/man1/sdirect.1")
+add_custom_command(OUTPUT ${pages}
+  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:sdirect_command>
+          -DFOLDER=${PROJECT_BINARY_DIR}/share -P ${PROJECT_SOURCE_DIR}/cmake/WriteManual.cmake
+  DEPENDS sdirect_command cmake/WriteManual.cmake)
+add_custom_target(sdirect_manual ALL DEPENDS ${pages})
+
 if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
   enable_testing()
   add_subdirectory(tests)

@@ -14,6 +14,7 @@
 #include "sdirect/job_id.hpp"
 #include "sdirect/job_request.hpp"
 #include "sdirect/job_status.hpp"
+#include "sdirect/logs.hpp"
 #include "sdirect/submission.hpp"
 #include "sdirect/waiting.hpp"
 
@@ -33,6 +34,9 @@ struct StatusOptions {
   bool tasks = false;
   /// Ask accounting about jobs that the controller has forgotten. Without it, they are not found.
   bool history = true;
+  /// Find out the numbers of a limit that keeps a job waiting, and who cancelled one. Only such
+  /// jobs cost more: up to three requests, and a run of sacct.
+  bool explain = true;
 };
 
 struct HistoryOptions {
@@ -101,6 +105,24 @@ class SDIRECT_API Client {
   /// Waits through outages. After a deadline or a stop, the status is the last one seen.
   JobStatus wait(const JobId& job, const WaitOptions& options = {});
   WaitResult wait(std::span<const JobId> jobs, const WaitOptions& options = {});
+
+  /// Reports the changes of all the caller's jobs, new ones too, until the deadline or the stop.
+  /// If neither the client nor SLURM_CLUSTERS names clusters, it takes all that answer. Throws
+  /// Error.
+  WaitEnd watch_own_jobs(const WaitOptions& options);
+
+  /// Where a job's output goes: an entry for each task, in index order. Throws Error if the job
+  /// is not found.
+  [[nodiscard]] std::vector<LogFile> log_files(const JobId& job, Stream stream = Stream::out) const;
+
+  /// Gives a job's output to `sink`: an array's in index order, and a file that tasks share once.
+  /// Throws Error if the job is not found.
+  LogResult logs(const JobId& job, const Sink& sink, const LogOptions& options = {});
+
+  /// Submits a job, and passes on its two streams as they are written. They go through files that
+  /// it removes, unless the request itself names them. Whatever ends the call early cancels the
+  /// job: a deadline, a stop, or an exception from a sink. Throws as submit() does.
+  LogResult run(JobRequest request, const RunOptions& options);
 
   /// One request. A job that has already ended is no error. Throws Error.
   void cancel(const JobId& job);

@@ -23,6 +23,7 @@ enum class ErrorKind : std::uint8_t {
   in_doubt,
   incomplete,
   blocked,
+  unreadable,
 };
 
 /// The enumerator's own name, as in the command's JSON.

@@ -49,6 +49,10 @@ struct SDIRECT_API JobRequest {
   /// Runs a shell command line, like --wrap.
   static JobRequest from_command(std::string command);
 
+  /// Runs a program with exactly these arguments, under the program's name. Throws BadInput if
+  /// there are no words.
+  static JobRequest from_program(std::vector<std::string> words);
+
   /// Sets any sbatch option by its long name. Name and value are checked on submission.
   JobRequest& set(std::string_view option, std::optional<std::string> value = std::nullopt);
 

@@ -80,6 +80,11 @@ struct SDIRECT_API JobStatus {
   std::string user;
   std::string partition;
   std::string reason;
+  /// What more is known of the reason, in words: a limit with its numbers, the jobs that it waits
+  /// for, or the part that speaks for the whole.
+  std::string detail;
+  /// Only accounting knows it.
+  std::string cancelled_by;
   std::string stdout_path;
   std::string stderr_path;
   std::string work_dir;
@@ -87,6 +92,12 @@ struct SDIRECT_API JobStatus {
   std::optional<std::chrono::sys_seconds> submit_time;
   std::optional<std::chrono::sys_seconds> start_time;
   std::optional<std::chrono::sys_seconds> end_time;
+  /// The scheduler's forecast for a job that waits.
+  std::optional<std::chrono::sys_seconds> expected_start;
+
+  std::optional<std::chrono::minutes> time_limit;
+  /// What it asked for, over all its nodes.
+  std::optional<std::uint64_t> memory_mib;
 
   /// Empty unless the source is accounting.
   Usage usage;
@@ -107,9 +118,13 @@ struct SDIRECT_API JobStatus {
   /// or unknown.
   [[nodiscard]] std::optional<int> shell_code() const;
 
+  /// The indices of those of `tasks` that have ended without success.
+  [[nodiscard]] IndexSet failed_tasks() const;
+
   [[nodiscard]] bool has_flag(std::string_view flag) const;
 
-  /// The state in plain words, such as "failed with exit code 3".
+  /// Why it waits or how it ended, in a sentence that lacks only the job's name: "failed with exit
+  /// code 3". The wording may change.
   [[nodiscard]] std::string explanation() const;
 };
 

@@ -17,6 +17,19 @@ struct ExtraOption {
   bool takes_value;
 };
 
+/// For help texts and completion.
+struct SbatchOption {
+  std::string_view group;
+  std::string_view name;
+  /// 0 if it has no short form.
+  char letter;
+  /// A word for its value: empty for none, in [] if it is optional.
+  std::string_view value;
+  std::string_view help;
+  /// It steers the submitting program, and is no part of the job.
+  bool steering;
+};
+
 /// A command line in sbatch's grammar, for programs that pass sbatch's options through.
 struct SDIRECT_API SbatchCommandLine {
   /// One list for each component; a lone ":" divides them.
@@ -29,8 +42,8 @@ struct SDIRECT_API SbatchCommandLine {
   static SbatchCommandLine parse(std::span<const std::string> words,
                                  std::span<const ExtraOption> extras = {});
 
-  /// A line of help for each supported option.
-  static std::string help();
+  /// The options of this release, group by group.
+  static std::vector<SbatchOption> options();
 
   [[nodiscard]] bool has(std::string_view option) const;
 
@@ -40,6 +53,9 @@ struct SDIRECT_API SbatchCommandLine {
 
   /// The same options, for another script and its arguments.
   [[nodiscard]] JobRequest request_for(std::span<const std::string> command) const;
+
+  /// The same options, for the operands as a program and its arguments. Throws BadInput.
+  [[nodiscard]] JobRequest request_for_program() const;
 
   /// Splits a line at blanks, with the quotes, backslashes and comments of an #SBATCH line.
   /// Throws BadInput.

@@ -3,7 +3,9 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <vector>
 
@@ -12,6 +14,14 @@
 namespace sdirect {
 
 enum class Until : std::uint8_t { started, finished };
+
+/// A job's status when it is first seen, or when its state, flags, reason, counts, nodes or
+/// restarts have changed.
+struct JobChange {
+  /// Its place among the jobs asked for; for watch_own_jobs, among all that were found.
+  std::size_t position = 0;
+  JobStatus status;
+};
 
 struct WaitOptions {
   Until until = Until::finished;
@@ -25,6 +35,14 @@ struct WaitOptions {
   /// A fixed gap between polls, in place of the adaptive one. The request budget still holds.
   std::optional<std::chrono::milliseconds> interval{};
   std::stop_token stop{};
+  /// Gets the changes that each look finds, on the waiting thread. What it throws ends the wait.
+  std::function<void(std::span<const JobChange>)> on_change{};
+  /// A new expected start is a change too.
+  bool forecasts = false;
+  /// Give a notice, once, for each thing that keeps jobs waiting and that someone could fix.
+  bool warn = true;
+  /// As in StatusOptions.
+  bool explain = true;
 };
 
 enum class WaitEnd : std::uint8_t {

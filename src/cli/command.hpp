@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/definition.hpp"
 #include "sdirect/client.hpp"
 
 namespace sdirect::cli {
@@ -14,8 +15,6 @@ inline constexpr int usage = 2;
 inline constexpr int timed_out = 124;
 inline constexpr int unknown = 125;
 }  // namespace exit_code
-
-using Arguments = std::span<const std::string>;
 
 /// The command line is wrong.
 struct UsageError : std::runtime_error {
@@ -38,16 +37,6 @@ struct HelpShown : std::exception {};
 /// From here on the command's codes are its jobs', so a failure of its own ends it with 125.
 void reserve_exit_codes();
 
-int cancel(Arguments arguments);
-int history(Arguments arguments);
-int hold(Arguments arguments);
-int nodes(Arguments arguments);
-int release(Arguments arguments);
-int requeue(Arguments arguments);
-int status(Arguments arguments);
-int submit(Arguments arguments);
-int wait(Arguments arguments);
-
 void print_version();
 
 /// A client whose notices go to standard error.
@@ -59,7 +48,13 @@ std::vector<JobId> read_jobs(Arguments operands);
 /// The lines of a table or a format: an array's tasks, where it has them, stand in its place.
 std::vector<const JobStatus*> lines_of(const std::vector<JobStatus>& statuses);
 
+/// The one job that they name. Throws UsageError.
+JobId read_one_job(Arguments operands);
+
+/// The message, and the first time for each kind of error, what to do next.
+std::string with_advice(const JobError& error);
+
 /// Says on standard error what went wrong with a job.
-void complain(const JobId& job, const std::string& message);
+void complain(const JobId& job, const JobError& error);
 
 }  // namespace sdirect::cli

@@ -1,65 +1,64 @@
 #include "cli/console.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
 
-#include <algorithm>
-#include <bit>
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <system_error>
+#include <utility>
+
+#include "cli/live.hpp"
 
 namespace sdirect::cli {
 namespace {
 
-/// The length of the character that starts the text, or 0 if it is not safe to show.
-std::size_t safe_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (lead < 0xc2 || length > 4 || length > text.size()) return 0;
-  const bool continued = std::ranges::all_of(
-      text.substr(1, length - 1), [](unsigned char byte) { return std::countl_one(byte) == 1; });
-  const bool c1_control = lead == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0;
-  return continued && !c1_control ? length : 0;
+/// Of the first write that failed.
+int output_error = 0;
+
+[[noreturn]] void cannot_write(int descriptor, int code) {
+  const std::string message = fmt::format("cannot write to standard {}: {}",
+                                          descriptor == STDOUT_FILENO ? "output" : "error",
+                                          std::generic_category().message(code));
+  if (code == EPIPE) throw ClosedPipe(message);
+  throw OutputError(message);
 }
 
 }  // namespace
 
 void print(std::string_view line) {
-  // flush() reports what fails here.
-  static_cast<void>(std::fwrite(line.data(), 1, line.size(), stdout));
-  static_cast<void>(std::fputc('\n', stdout));
+  const Live::Aside aside;
+  const bool written = std::fwrite(line.data(), 1, line.size(), stdout) == line.size() &&
+                       std::fputc('\n', stdout) != EOF;
+  if (!written && output_error == 0) output_error = errno;
 }
 
 void flush() {
-  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
-  const std::string cause = std::generic_category().message(errno);
-  std::clearerr(stdout);
-  throw OutputError("cannot write to standard output: " + cause);
+  if (std::fflush(stdout) != 0 && output_error == 0) output_error = errno;
+  if (output_error != 0) cannot_write(STDOUT_FILENO, std::exchange(output_error, 0));
+}
+
+void pass_on(int descriptor, std::string_view bytes, const std::stop_token& stop) {
+  // So much goes into a pipe without blocking, where an interrupt could not end it.
+  const std::size_t most = stop.stop_possible() ? PIPE_BUF : bytes.size();
+  for (bool full = false; !bytes.empty();) {
+    pollfd output{.fd = descriptor, .events = POLLOUT, .revents = 0};
+    if ((full || stop.stop_possible()) && poll(&output, 1, stop.stop_requested() ? 0 : 100) <= 0) {
+      if (stop.stop_requested()) return;
+      continue;
+    }
+    const ssize_t count = write(descriptor, bytes.data(), std::min(bytes.size(), most));
+    full = count < 0 && errno == EAGAIN;
+    if (count < 0 && !full && errno != EINTR) cannot_write(descriptor, errno);
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
 }
 
 void say(std::string_view message) {
+  const Live::Aside aside;
   static_cast<void>(std::fputs(fmt::format("sdirect: {}\n", printable(message)).c_str(), stderr));
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const std::size_t length = safe_length(text);
-    if (length == 0) shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    shown += text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return shown;
-}
-
-std::string timestamp(std::chrono::sys_seconds time) {
-  const auto day = std::chrono::floor<std::chrono::days>(time);
-  const std::chrono::year_month_day date(day);
-  const std::chrono::hh_mm_ss clock(time - day);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
-                     clock.hours().count(), clock.minutes().count(), clock.seconds().count());
 }
 
 }  // namespace sdirect::cli

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <stdexcept>
-#include <string>
+#include <stop_token>
 #include <string_view>
+
+#include "cli/text.hpp"
 
 namespace sdirect::cli {
 
@@ -12,20 +13,22 @@ struct OutputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Its reader has gone, which needs no message.
+struct ClosedPipe : OutputError {
+  using OutputError::OutputError;
+};
+
 /// Adds a line to standard output, which is buffered.
 void print(std::string_view line);
 
-/// Throws OutputError. If the reader has gone, the process ends quietly, by SIGPIPE.
+/// Throws OutputError.
 void flush();
+
+/// Writes a job's own bytes, unbuffered. After a stop, it drops what the reader will not take.
+/// Throws OutputError.
+void pass_on(int descriptor, std::string_view bytes, const std::stop_token& stop = {});
 
 /// A line on standard error, under the program's name.
 void say(std::string_view message);
-
-/// The text with control characters and broken UTF-8 spelled out, so that it cannot drive a
-/// terminal.
-std::string printable(std::string_view text);
-
-/// RFC 3339, in UTC.
-std::string timestamp(std::chrono::sys_seconds time);
 
 }  // namespace sdirect::cli

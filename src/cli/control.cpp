@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupts.hpp"
@@ -21,14 +22,14 @@ int report(const std::vector<ActionResult>& results, bool json) {
       print("--array=" + result.resubmit.to_string());
     }
     if (!result.error) continue;
-    complain(result.job, result.error->message);
+    complain(result.job, *result.error);
     code = exit_code::error;
   }
   return code;
 }
 
 /// Gives 0 once they have ended, however they did.
-int await_ends(Client& client, const std::vector<ActionResult>& results, const WaitFlags& flags,
+int await_ends(Client& client, const std::vector<ActionResult>& results, const Given& given,
                WaitOptions options) {
   std::vector<JobId> jobs;
   for (const ActionResult& result : results) {
@@ -36,70 +37,101 @@ int await_ends(Client& client, const std::vector<ActionResult>& results, const W
   }
   flush();
   options.stop = catch_interrupts();
-  const WaitResult result = wait_or_leave(client, jobs, flags, options);
+  options.explain = false;
+  const WaitResult result = wait_or_leave(client, jobs, given, options);
   end_if_interrupted();
   return result.end == WaitEnd::done ? 0 : exit_code::timed_out;
 }
 
-}  // namespace
-
-int cancel(Arguments arguments) {
-  Parser parser("cancel", "Cancel jobs. One that has already ended is no error.",
-                "  sdirect cancel alpha:12 beta:7\n  sdirect cancel --wait 'alpha:12_[5-9]'\n  "
-                "sdirect cancel --signal USR1 alpha:12");
-  std::optional<std::string> signal_name;
-  bool batch = false;
-  bool steps = false;
-  bool waits = false;
-  WaitFlags flags;
-  parser.option("-s,--signal", "SIGNAL", signal_name,
-                "do not cancel, but signal the script and its children");
-  parser.flag("-b,--batch", batch, "with --signal, the script's shell alone");
-  parser.flag("--steps", steps, "with --signal, the steps alone");
-  parser.flag("--wait", waits, "return when the jobs have ended and left their nodes");
-  flags.add_to(parser);
-  parser.parse(arguments);
-  if (batch && steps) throw UsageError("--batch and --steps exclude each other");
-  if ((batch || steps) && !signal_name) throw UsageError("--batch and --steps need --signal");
-  flags.require_wait(waits);
-  const WaitOptions options = flags.options();
+int cancel(const Command& command, Arguments arguments) {
+  const Given given = parse(command, arguments);
+  const std::optional<std::string> signal_name = given.value("signal");
+  const bool waits = given.has("wait");
+  given.exclude("batch", "steps");
+  SignalTarget target = given.has("batch") ? SignalTarget::script : SignalTarget::job;
+  if (given.has("steps")) target = SignalTarget::steps;
+  if (target != SignalTarget::job && !signal_name)
+    throw UsageError("--batch and --steps need --signal");
+  if (!waits) refuse_waiting_options(given, "wait");
+  const WaitOptions options = wait_options(given);
   const int signal = signal_name ? as_usage([&] { return parse_signal(*signal_name); }) : 0;
-  SignalTarget target = batch ? SignalTarget::script : SignalTarget::job;
-  if (steps) target = SignalTarget::steps;
 
-  const std::vector<JobId> jobs = read_jobs(parser.jobs);
-  Client client = make_client(parser.clusters);
+  const std::vector<JobId> jobs = read_jobs(given.operands);
+  Client client = given.client();
   const bool cancels = signal == 0 || (signal == SIGKILL && target == SignalTarget::job);
   const std::vector<ActionResult> results =
       cancels ? client.cancel(jobs) : client.signal(jobs, signal, target);
-  const int code = report(results, parser.json);
-  return waits ? std::max(code, await_ends(client, results, flags, options)) : code;
+  const int code = report(results, given.has("json"));
+  return waits ? std::max(code, await_ends(client, results, given, options)) : code;
 }
 
-int hold(Arguments arguments) {
-  Parser parser("hold", "Keep jobs from starting.", "  sdirect hold alpha:12 'alpha:13_[5-9]'");
-  parser.parse(arguments);
-  const std::vector<JobId> jobs = read_jobs(parser.jobs);
-  return report(make_client(parser.clusters).hold(jobs), parser.json);
+int act(const Command& command, Arguments arguments) {
+  const Given given = parse(command, arguments);
+  const std::vector<JobId> jobs = read_jobs(given.operands);
+  Client client = given.client();
+  const bool json = given.has("json");
+  if (&command == &hold_command) return report(client.hold(jobs), json);
+  if (&command == &release_command) return report(client.release(jobs), json);
+  return report(client.requeue(jobs, {.failed = given.has("failed")}), json);
 }
 
-int release(Arguments arguments) {
-  Parser parser("release", "Let held jobs start.", "  sdirect release alpha:12");
-  parser.parse(arguments);
-  const std::vector<JobId> jobs = read_jobs(parser.jobs);
-  return report(make_client(parser.clusters).release(jobs), parser.json);
-}
+constexpr auto cancel_options = std::to_array<Option>({
+    {"signal", 's', "SIGNAL", "do not cancel, but signal the script and its children"},
+    {"batch", 'b', "", "with --signal, the script's shell alone"},
+    {"steps", 0, "", "with --signal, the steps alone"},
+    {"wait", 0, "", "return when the jobs have ended and left their nodes"},
+});
+constexpr auto cancel_groups = std::to_array<OptionGroup>(
+    {{"What to do", cancel_options}, {"With --wait", waiting_options}, general_group});
+constexpr auto requeue_options = std::to_array<Option>({{"failed", 0, "", "only what has failed"}});
+constexpr auto requeue_groups =
+    std::to_array<OptionGroup>({{"What to requeue", requeue_options}, general_group});
+constexpr std::array plain_groups{general_group};
+constexpr std::string_view usage = "[OPTIONS] JOB...";
 
-int requeue(Arguments arguments) {
-  Parser parser("requeue",
-                "Run jobs again. For tasks that the controller has forgotten, print the --array "
-                "that resubmits them.",
-                "  sdirect requeue alpha:12\n  sdirect requeue --failed alpha:13");
-  RequeueOptions options;
-  parser.flag("--failed", options.failed, "only what has failed");
-  parser.parse(arguments);
-  const std::vector<JobId> jobs = read_jobs(parser.jobs);
-  return report(make_client(parser.clusters).requeue(jobs, options), parser.json);
-}
+}  // namespace
+
+constinit const Command cancel_command{
+    .name = "cancel",
+    .summary = "cancel or signal jobs",
+    .usage = usage,
+    .description = "Cancel jobs. One that has already ended is no error.",
+    .operands = Operands::jobs,
+    .groups = cancel_groups,
+    .examples =
+        "sdirect cancel alpha:12 beta:7\nsdirect cancel --wait 'alpha:12_[5-9]'\n"
+        "sdirect cancel --signal USR1 alpha:12",
+    .run = cancel};
+
+constinit const Command hold_command{
+    .name = "hold",
+    .summary = "keep jobs from starting",
+    .usage = usage,
+    .description = "Keep jobs from starting. One that runs goes on.",
+    .operands = Operands::jobs,
+    .groups = plain_groups,
+    .examples = "sdirect hold alpha:12 'alpha:13_[5-9]'",
+    .run = act};
+
+constinit const Command release_command{.name = "release",
+                                        .summary = "let held jobs start",
+                                        .usage = usage,
+                                        .description = "Let held jobs start.",
+                                        .operands = Operands::jobs,
+                                        .groups = plain_groups,
+                                        .examples = "sdirect release alpha:12",
+                                        .run = act};
+
+constinit const Command requeue_command{
+    .name = "requeue",
+    .summary = "run jobs, or an array's failed tasks, again",
+    .usage = usage,
+    .description =
+        "Run jobs again. For tasks that the controller has forgotten, print the --array that "
+        "resubmits them.",
+    .operands = Operands::jobs,
+    .groups = requeue_groups,
+    .examples = "sdirect requeue alpha:12\nsdirect requeue --failed alpha:13",
+    .run = act};
 
 }  // namespace sdirect::cli

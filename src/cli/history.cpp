@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/json.hpp"
@@ -14,8 +12,7 @@ namespace {
 
 std::vector<JobState> read_states(const std::string& list) {
   std::vector<JobState> states;
-  std::istringstream names(list);
-  for (std::string name; std::getline(names, name, ',');) {
+  for (const std::string_view name : pieces_of(list, ',')) {
     const std::optional<JobState> state = parse_state(name);
     if (!state || state <= JobState::running) {
       throw UsageError(fmt::format(
@@ -26,11 +23,8 @@ std::vector<JobState> read_states(const std::string& list) {
   return states;
 }
 
-std::string clock_time(std::optional<std::chrono::milliseconds> time) {
-  if (!time) return "";
-  const std::chrono::hh_mm_ss clock(std::chrono::round<std::chrono::seconds>(*time));
-  return fmt::format("{}:{:02}:{:02}", clock.hours().count(), clock.minutes().count(),
-                     clock.seconds().count());
+std::string time_used(std::optional<std::chrono::milliseconds> time) {
+  return time ? clock_time(std::chrono::round<std::chrono::seconds>(*time)) : "";
 }
 
 std::string mebibytes(std::optional<std::uint64_t> bytes) {
@@ -38,44 +32,64 @@ std::string mebibytes(std::optional<std::uint64_t> bytes) {
   return bytes ? fmt::format("{}M", (*bytes + one - 1) / one) : "";
 }
 
-Row row_of(const JobStatus& status) {
-  return {status.job.to_string(),
-          std::string(to_string(status.state)),
-          status.name,
-          status.end_time ? timestamp(*status.end_time) : "",
-          clock_time(status.usage.elapsed),
-          clock_time(status.usage.cpu_time),
-          mebibytes(status.usage.peak_memory_bytes),
-          status.explanation()};
+void print_table(const std::vector<JobStatus>& statuses) {
+  static constexpr auto columns = std::to_array<Column>({
+      {.title = "JOB"},
+      {.title = "STATE", .toned = true},
+      {.title = "NAME", .shrinks = true},
+      {.title = "ENDED", .spare = 2},
+      {.title = "ELAPSED"},
+      {.title = "CPU", .spare = 3},
+      {.title = "MEMORY", .spare = 1},
+      {.title = "DETAIL"},
+  });
+  Table table(columns);
+  for (const JobStatus* status : lines_of(statuses)) {
+    table.add({status->job.to_string(), to_string(status->state), status->name,
+               status->end_time ? timestamp(*status->end_time) : "",
+               time_used(status->usage.elapsed), time_used(status->usage.cpu_time),
+               mebibytes(status->usage.peak_memory_bytes), status->explanation()},
+              tone_of(*status));
+  }
+  table.print();
 }
 
-}  // namespace
+int history(const Command& command, Arguments arguments) {
+  const Given given = parse(command, arguments);
+  HistoryOptions options{.name = given.value("name"), .tasks = given.has("tasks")};
+  if (const auto since = given.value("since"))
+    options.since = as_usage([&] { return parse_past_time(*since); });
+  if (const auto states = given.value("state")) options.states = read_states(*states);
 
-int history(Arguments arguments) {
-  Parser parser("history", "List your jobs that have ended, from accounting.",
-                "  sdirect history --since 7d --state failed,timeout\n  sdirect history --since "
-                "2030-01-31 --name train --json");
-  HistoryOptions options;
-  std::optional<std::string> since;
-  std::optional<std::string> states;
-  parser.option("--since", "WHEN", since,
-                "a duration such as 2h, or a date or time; 1d if not given");
-  parser.option("--name", "NAME", options.name, "only jobs of this name");
-  parser.option("--state", "LIST", states, "only jobs that ended in one of these states");
-  parser.flag("--tasks", options.tasks, "show each task of an array");
-  parser.parse(arguments, Parser::Jobs::none);
-  if (since) options.since = as_usage([&] { return parse_past_time(*since); });
-  if (states) options.states = read_states(*states);
-
-  const std::vector<JobStatus> statuses = make_client(parser.clusters).history(options);
-  if (parser.json) {
+  const std::vector<JobStatus> statuses = given.client().history(options);
+  if (given.has("json")) {
     for (const JobStatus& status : statuses) print(to_json(status, WithUsage::yes));
-  } else if (!statuses.empty()) {
-    std::vector<Row> rows{{"JOB", "STATE", "NAME", "ENDED", "ELAPSED", "CPU", "MEMORY", "DETAIL"}};
-    for (const JobStatus* status : lines_of(statuses)) rows.push_back(row_of(*status));
-    print_table(std::move(rows));
+  } else {
+    print_table(statuses);
   }
   return 0;
 }
+
+constexpr auto own_options = std::to_array<Option>({
+    {"since", 0, "WHEN", "a duration such as 2h, or a date or time; 1d if not given"},
+    {"name", 0, "NAME", "only jobs of this name"},
+    {"state", 0, "LIST", "only jobs that ended in one of these states"},
+    {"tasks", 0, "", "show each task of an array"},
+});
+constexpr auto groups = std::to_array<OptionGroup>({{"What to list", own_options}, general_group});
+
+}  // namespace
+
+constinit const Command history_command{
+    .name = "history",
+    .summary = "list past jobs, with what they used",
+    .usage = "[OPTIONS]",
+    .description = "List your jobs that have ended, from accounting.",
+    .operands = Operands::none,
+    .groups = groups,
+    .examples =
+        "sdirect history --since 7d --state failed,timeout\n"
+        "sdirect history --since 2030-01-31 --name train --json",
+    .run = history};
 
 }  // namespace sdirect::cli

@@ -46,8 +46,10 @@ std::vector<const JobStatus*> lines_of(const std::vector<JobStatus>& statuses) {
   return lines;
 }
 
-void complain(const JobId& job, const std::string& message) {
-  say(job.id != 0 ? job.to_string() + ": " + message : message);
+JobId read_one_job(Arguments operands) {
+  const std::vector<JobId> jobs = read_jobs(operands);
+  if (jobs.size() != 1) throw UsageError("this command takes one job");
+  return jobs.front();
 }
 
 }  // namespace sdirect::cli

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <array>
 #include "cli/console.hpp"
 
@@ -83,6 +84,7 @@ Json fields_of(const JobStatus& status, WithUsage usage = WithUsage::no) {
   object.text("stdout", status.stdout_path).text("stderr", status.stderr_path);
   object.text("work_dir", status.work_dir).time("submit_time", status.submit_time);
   object.time("start_time", status.start_time).time("end_time", status.end_time);
+  object.time("expected_start", status.expected_start);
   constexpr std::array sources{"", "controller", "accounting"};
   object.text("source", sources.at(static_cast<std::size_t>(status.source)));
   object.add("counts", counts_of(status)).maybe("complete", status.complete);
@@ -159,6 +161,16 @@ std::string to_json(const ActionResult& result) {
                   .take());
 }
 
+std::string to_json(const LogFile& file) {
+  return dump(Object().job(file.job).error(file.error).text("path", file.path).take());
+}
+
+std::string to_json(const Finding& finding) {
+  Object object;
+  object.text("check", finding.check).text("health", to_string(finding.health));
+  return dump(object.text("message", finding.message).text("fix", finding.fix).take());
+}
+
 std::string nodes_to_json(const std::vector<std::string>& nodes) {
   return dump(Object().add("nodes", nodes).take());
 }
@@ -185,6 +197,10 @@ StatusFormat::StatusFormat(std::string_view format) {
     format.remove_prefix(end + 1);
   }
   pieces_.push_back({text, ""});
+}
+
+bool StatusFormat::has(std::string_view field) const {
+  return std::ranges::find(pieces_, field, &Piece::field) != pieces_.end();
 }
 
 std::string StatusFormat::fill(const JobStatus& status) const {

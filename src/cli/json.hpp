@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sdirect/client.hpp"
+#include "sdirect/doctor.hpp"
 
 namespace sdirect::cli {
 
@@ -18,6 +19,8 @@ std::string to_json(const Submission& submission);
 std::string to_json(const PreparedJob& job);
 std::string to_json(const Forecast& forecast);
 std::string to_json(const ActionResult& result);
+std::string to_json(const LogFile& file);
+std::string to_json(const Finding& finding);
 std::string nodes_to_json(const std::vector<std::string>& nodes);
 
 /// A line such as "{job} {state}", with the fields of a status's JSON.
@@ -25,6 +28,7 @@ class StatusFormat {
  public:
   /// Throws BadInput for a field that there is not.
   explicit StatusFormat(std::string_view format);
+  [[nodiscard]] bool has(std::string_view field) const;
   [[nodiscard]] std::string fill(const JobStatus& status) const;
 
  private:

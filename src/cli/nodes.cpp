@@ -3,21 +3,32 @@
 #include "cli/parser.hpp"
 
 namespace sdirect::cli {
+namespace {
 
-int nodes(Arguments arguments) {
-  Parser parser("nodes", "List every host of a job's allocation: the whole list, or exit 1.",
-                "  sdirect nodes alpha:12\n  sdirect nodes self");
-  parser.parse(arguments);
-  const std::vector<JobId> jobs = read_jobs(parser.jobs);
-  if (jobs.size() != 1) throw UsageError("nodes takes one job");
+constexpr std::array groups{general_group};
 
-  const std::vector<std::string> hosts = make_client(parser.clusters).nodes(jobs.front());
-  if (parser.json) {
+int nodes(const Command& command, Arguments arguments) {
+  const Given given = parse(command, arguments);
+  const JobId job = read_one_job(given.operands);
+  const std::vector<std::string> hosts = given.client().nodes(job);
+  if (given.has("json")) {
     print(nodes_to_json(hosts));
   } else {
     for (const std::string& host : hosts) print(host);
   }
   return 0;
 }
+
+}  // namespace
+
+constinit const Command nodes_command{
+    .name = "nodes",
+    .summary = "list every host of a job",
+    .usage = "[OPTIONS] JOB",
+    .description = "List every host of a job's allocation: the whole list, or exit 1.",
+    .operands = Operands::one_job,
+    .groups = groups,
+    .examples = "sdirect nodes alpha:12\nsdirect nodes self",
+    .run = nodes};
 
 }  // namespace sdirect::cli

@@ -1,43 +1,38 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
+#include <chrono>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/command.hpp"
-
-namespace CLI {
-class App;
-}
+#include "sdirect/sbatch_command_line.hpp"
 
 namespace sdirect::cli {
 
-/// One command's options, beside the jobs, -M and --json that they all take. It keeps CLI11's
-/// large header to one file.
-class Parser {
- public:
-  enum class Jobs : std::uint8_t { required, optional, none };
+/// What a command line says to a command's own options.
+struct Given {
+  std::map<std::string, std::string, std::less<>> options;
+  std::vector<std::string> operands;
 
-  Parser(const std::string& command, const std::string& summary, const std::string& examples);
-  Parser(const Parser&) = delete;
-  Parser& operator=(const Parser&) = delete;
-  ~Parser();
+  [[nodiscard]] bool has(std::string_view option) const { return options.contains(option); }
+  [[nodiscard]] std::optional<std::string> value(std::string_view option) const;
+  /// Throws UsageError.
+  [[nodiscard]] std::optional<std::chrono::milliseconds> duration(std::string_view option) const;
+  /// Throws UsageError if both are given.
+  void exclude(std::string_view one, std::string_view other) const;
 
-  void flag(const std::string& name, bool& value, const std::string& help);
-  void option(const std::string& name, const std::string& kind, std::optional<std::string>& value,
-              const std::string& help);
-
-  /// Throws UsageError or HelpShown.
-  void parse(Arguments arguments, Jobs takes = Jobs::required);
-
-  std::vector<std::string> jobs;
-  std::string clusters;
-  bool json = false;
-
- private:
-  std::unique_ptr<CLI::App> app_;
+  /// For the clusters of -M, with its notices on standard error.
+  [[nodiscard]] Client client() const { return make_client(value("clusters").value_or("")); }
 };
+
+// Each throws UsageError or HelpShown.
+
+Given parse(const Command& command, Arguments arguments);
+
+/// For a command that takes sbatch's options, which go to `line`.
+Given parse(const Command& command, Arguments arguments, SbatchCommandLine& line);
 
 }  // namespace sdirect::cli

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/job_table.hpp"
 #include "cli/json.hpp"
 #include "cli/parser.hpp"
-#include "cli/table.hpp"
 
 namespace sdirect::cli {
 namespace {
@@ -21,63 +21,98 @@ struct Filter {
   }
 };
 
-void print_as_table(const std::vector<JobStatus>& statuses) {
-  if (statuses.empty()) return;
-  std::vector<Row> rows{{"JOB", "STATE", "NAME", "PARTITION", "NODES", "DETAIL"}};
+void print_table(const std::vector<JobStatus>& statuses) {
+  Table table(job_columns);
   for (const JobStatus* status : lines_of(statuses)) {
     if (status->job.id == 0) continue;
-    rows.push_back({status->job.to_string(), std::string(to_string(status->state)), status->name,
-                    status->partition, status->nodelist,
-                    status->error ? "" : status->explanation()});
+    JobRow row(*status);
+    // It is on standard error.
+    if (status->error) row.explanation.clear();
+    row.add_to(table);
   }
-  print_table(std::move(rows));
+  table.print();
 }
 
-}  // namespace
+int print_indices(const JobStatus& status, const Filter& filter) {
+  // A part of the list would pass for the whole.
+  if (status.error) return exit_code::error;
+  if (!status.complete && !status.job.task)
+    throw std::runtime_error(status.job.to_string() + " is no array, so it has no indices");
+  std::vector<std::uint32_t> indices;
+  for (const JobStatus& task : status.job.task ? std::span(&status, 1) : status.tasks) {
+    if (filter.passes(task)) indices.push_back(task.job.task.value_or(0));
+  }
+  if (indices.empty()) return exit_code::error;
+  print(IndexSet(std::move(indices)).to_string());
+  return 0;
+}
 
-int status(Arguments arguments) {
-  Parser parser("status", "Show jobs; with none named, your own.",
-                "  sdirect status alpha:12 --json\n"
-                "  sdirect status alpha:12 --tasks --failed --format '{index}'");
-  Filter filter;
-  StatusOptions options;
-  std::optional<std::string> format_text;
-  parser.option("--format", "TEXT", format_text,
-                "a line such as '{job} {state}', with JSON's fields");
-  parser.flag("--tasks", options.tasks, "show each task of an array");
-  parser.flag("--active", filter.active,
-              "only what has not finished; a job that is gone is no error");
-  parser.flag("--failed", filter.failed, "only what has failed");
-  parser.parse(arguments, Parser::Jobs::optional);
-  if (format_text && parser.json) throw UsageError("--json and --format exclude each other");
+int status(const Command& command, Arguments arguments) {
+  const Given given = parse(command, arguments);
+  given.exclude("json", "format");
+  given.exclude("json", "indices");
+  given.exclude("format", "indices");
+  const Filter filter{given.has("active"), given.has("failed")};
+  const bool own = given.operands.empty();
   std::optional<StatusFormat> format;
-  if (format_text) format = as_usage([&] { return StatusFormat(*format_text); });
-  options.history = !filter.active || filter.failed;
+  if (const auto text = given.value("format"))
+    format = as_usage([&] { return StatusFormat(*text); });
+  const StatusOptions options{
+      .tasks = given.has("tasks") || given.has("indices"),
+      .history = !filter.active || filter.failed,
+      .explain = !given.has("indices") && (!format || format->has("explanation"))};
 
-  const std::vector<JobId> jobs = read_jobs(parser.jobs);
-  const Client client = make_client(parser.clusters);
-  std::vector<JobStatus> statuses =
-      parser.jobs.empty() ? client.own_jobs(options) : client.status(jobs, options);
+  const std::vector<JobId> jobs =
+      given.has("indices") ? std::vector{read_one_job(given.operands)} : read_jobs(given.operands);
+  const Client client = given.client();
+  std::vector<JobStatus> statuses = own ? client.own_jobs(options) : client.status(jobs, options);
 
   int code = 0;
   for (JobStatus& status : statuses) {
     std::erase_if(status.tasks, [&](const JobStatus& task) { return !filter.passes(task); });
     if (!status.error) continue;
     const bool gone = status.finished || status.error->kind == ErrorKind::not_found;
-    if (gone && (filter.active || parser.jobs.empty())) continue;
-    complain(status.job, status.error->message);
+    if (gone && (filter.active || own)) continue;
+    complain(status.job, *status.error);
     code = exit_code::error;
   }
+  if (given.has("indices")) return print_indices(statuses.front(), filter);
   std::erase_if(statuses, [&](const JobStatus& status) { return !filter.passes(status); });
 
-  if (parser.json) {
+  if (given.has("json")) {
     for (const JobStatus& status : statuses) print(to_json(status));
   } else if (format) {
     for (const JobStatus* status : lines_of(statuses)) print(format->fill(*status));
   } else {
-    print_as_table(statuses);
+    print_table(statuses);
   }
   return code;
 }
+
+constexpr auto choice_options = std::to_array<Option>({
+    {"tasks", 0, "", "each task of an array"},
+    {"active", 0, "", "only what has not finished; a job that is gone is no error"},
+    {"failed", 0, "", "only what has failed"},
+});
+constexpr auto form_options = std::to_array<Option>({
+    {"format", 0, "TEXT", "a line such as '{job} {state}', with JSON's fields"},
+    {"indices", 0, "", "one array's tasks as a list for --array; exit 1 if there are none"},
+});
+constexpr auto groups = std::to_array<OptionGroup>(
+    {{"What to show", choice_options}, {"How", form_options}, general_group});
+
+}  // namespace
+
+constinit const Command status_command{
+    .name = "status",
+    .summary = "show jobs, and why they wait or how they ended",
+    .usage = "[OPTIONS] [JOB...]",
+    .description = "Show jobs, and why they wait or how they ended; with none named, your own.",
+    .operands = Operands::jobs_or_none,
+    .groups = groups,
+    .examples =
+        "sdirect status alpha:12 --json\nsdirect status alpha:13 --tasks --failed\n"
+        "again=$(sdirect status 13 --failed --indices) && sdirect submit -a $again a.sh",
+    .run = status};
 
 }  // namespace sdirect::cli

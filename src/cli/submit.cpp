@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,8 +7,11 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/input_lines.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/json.hpp"
+#include "cli/progress.hpp"
+#include "cli/submitting.hpp"
 #include "cli/table.hpp"
 #include "cli/waiting.hpp"
 #include "sdirect/sbatch_command_line.hpp"
@@ -17,133 +19,68 @@
 namespace sdirect::cli {
 namespace {
 
-constexpr auto own_options = std::to_array<ExtraOption>({
-    {"json", false},
-    {"dry-run", false},
-    {"each", false},
-    {"sbatch-env", true},
-    {"timeout", true},
-    {"max-pending", true},
-    {"interval", true},
-    {"cancel-on-exit", false},
+constexpr auto own_options = std::to_array<Option>({
+    {"each", 0, "", "submit each script, or each line of input"},
+    {"dry-run", 0, "", "list each option and its source, and stop"},
+    sbatch_env_option,
+    {"json", 0, "", "print JSON; with --wait, the final status"},
+    help_all_option,
 });
-
-constexpr std::string_view synopsis = R"(usage: sdirect submit [OPTIONS] [SCRIPT [ARGUMENTS...]]
-       sdirect submit [OPTIONS] --each SCRIPT... | --each -
-
-Submit a batch job with sbatch's options, and print CLUSTER:ID. Flags beat
-#SBATCH lines, which beat SBATCH_* variables. A lone : starts another component.)";
-
-constexpr std::string_view own_help =
-    R"(      --json                       print JSON; with --wait, the final status
-      --dry-run                    list each option and its source, and stop
-      --each                       submit each script, or each line of input
-      --sbatch-env=MODE            variables: fill (the default), override or ignore
-      --timeout=DURATION           with --wait, give up after this long
-      --max-pending=DURATION       with --wait, give up if the job waits this long
-      --interval=DURATION          with --wait, poll at a fixed gap
-      --cancel-on-exit             with --wait, cancel on a time-out or signal
-
-Examples:
-  sdirect submit -N4 -t 90 train.sh
-  sdirect submit --wait -M beta --wrap 'make check'
-  sdirect submit --each sweep/*.sh | sdirect wait -)";
-
-/// Standard input by the line, in a way that an interrupt can end.
-class InputLines {
- public:
-  std::optional<std::string> next(const std::stop_token& stop) {
-    constexpr std::size_t longest_line = 1 << 20;
-    while (!ended_ && buffered_.find('\n') == std::string::npos && !stop.stop_requested()) {
-      if (buffered_.size() > longest_line) throw BadInput("a line is over the limit of 1 MiB");
-      pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
-      if (poll(&input, 1, 100) <= 0) continue;
-      std::array<char, 4096> piece{};
-      const ssize_t count = read(STDIN_FILENO, piece.data(), piece.size());
-      if (count < 0) throw BadInput("cannot read standard input");
-      ended_ = count == 0;
-      buffered_.append(piece.data(), static_cast<std::size_t>(count));
-    }
-    if (buffered_.empty() || stop.stop_requested()) return std::nullopt;
-    std::string line = buffered_.substr(0, buffered_.find('\n'));
-    buffered_.erase(0, line.size() + 1);
-    return line;
-  }
-
- private:
-  std::string buffered_;
-  bool ended_ = false;
-};
+constexpr auto groups =
+    std::to_array<OptionGroup>({{"With --wait", waiting_options}, {"Other options", own_options}});
 
 class Submit {
  public:
-  explicit Submit(Arguments arguments) {
+  Submit(const Command& command, Arguments arguments) {
     try {
-      line_ = SbatchCommandLine::parse(arguments, own_options);
-      if (line_.has("wait")) reserve_exit_codes();
-      for (const auto& [name, value] : line_.extras) {
-        if (name == "sbatch-env") sbatch_env_ = parse_sbatch_env(value.value_or(""));
-        if (name == "timeout") flags_.timeout = value;
-        if (name == "max-pending") flags_.max_pending = value;
-        if (name == "interval") flags_.interval = value;
-      }
-    } catch (const BadInput& error) {
+      given_ = parse(command, arguments, line_);
+    } catch (const UsageError&) {
       if (std::ranges::any_of(arguments,
                               [](const auto& word) { return word == "--wait" || word == "-W"; })) {
         reserve_exit_codes();
       }
-      throw UsageError(error.what());
+      throw;
     }
-    flags_.json = line_.has("json");
-    flags_.cancel_on_exit = line_.has("cancel-on-exit");
-    wait_options_ = flags_.options();
+    if (line_.has("wait")) reserve_exit_codes();
+    json_ = given_.has("json");
+    wait_options_ = wait_options(given_);
   }
 
   int run() {
-    if (line_.has("help") || line_.has("usage")) {
-      print(fmt::format("{}\n{}{}", synopsis, SbatchCommandLine::help(), own_help));
-      return 0;
-    }
-    if (line_.has("version")) {
-      print_version();
-      return 0;
-    }
-    if (line_.has("quiet") && line_.has("verbose"))
-      throw UsageError("--quiet and --verbose exclude each other");
     Client client = line_.has("quiet") ? Client() : make_client("");
     return line_.has("each") ? submit_each(client) : submit_one(client);
   }
 
  private:
   [[nodiscard]] JobRequest with_mode(JobRequest request) const {
-    request.sbatch_env = sbatch_env_;
+    request.sbatch_env = sbatch_env_of(given_);
     return request;
   }
 
   void show_plan(const PreparedJob& job) const {
-    if (flags_.json) {
+    if (json_) {
       print(to_json(job));
       return;
     }
-    std::vector<Row> rows{
-        {"cluster", job.cluster()},
-        {"route", job.route() == Route::direct ? "direct" : "sbatch: " + job.route_reason()}};
+    static constexpr std::array<Column, 2> columns{};
+    Table table(columns);
+    table.add({"cluster", job.cluster()});
+    table.add({"route", job.route() == Route::direct ? "direct" : "sbatch: " + job.route_reason()});
     std::size_t component = 0;
     for (const ResolvedOption& option : job.options()) {
-      if (std::exchange(component, option.component) != option.component) rows.push_back({":"});
-      rows.push_back(
-          {"--" + option.name + (option.value ? "=" + *option.value : ""), option.source});
+      if (std::exchange(component, option.component) != option.component)
+        table.add({":", "the next component"});
+      table.add({"--" + option.name + (option.value ? "=" + *option.value : ""), option.source});
     }
-    print_table(std::move(rows));
+    table.render(std::nullopt, Table::Overflow::wrap, print);
   }
 
   void show_forecast(const Forecast& forecast) const {
-    print(flags_.json
-              ? to_json(forecast)
-              : fmt::format("would start at {} on {}, with {} CPUs on {}{}{}",
-                            timestamp(forecast.start_time), forecast.cluster, forecast.cpus,
-                            forecast.nodelist, forecast.partition.empty() ? "" : " in partition ",
-                            forecast.partition));
+    print(json_ ? to_json(forecast)
+                : fmt::format("would start at {} on {}, with {} CPUs on {}{}{}",
+                              timestamp(forecast.start_time), forecast.cluster, forecast.cpus,
+                              forecast.nodelist, forecast.partition.empty() ? "" : " in partition ",
+                              forecast.partition));
   }
 
   /// True if the job is only to be looked at.
@@ -158,10 +95,10 @@ class Submit {
 
   void announce(const Submission& submission, bool waits, bool parsable) const {
     const JobId& id = submission.id;
-    if (flags_.json && waits) {
+    if (json_ && waits) {
       // Standard output is kept for the final status.
       if (!line_.has("quiet")) say("submitted " + id.to_string());
-    } else if (flags_.json) {
+    } else if (json_) {
       print(to_json(submission));
     } else if (parsable) {
       print(submission.cluster_named ? fmt::format("{};{}", id.id, id.cluster)
@@ -192,7 +129,7 @@ class Submit {
     if (preview(client, job)) return 0;
     const bool waits = job.has("wait");
     if (waits) reserve_exit_codes();
-    flags_.require_wait(waits);
+    if (!waits) refuse_waiting_options(given_, "wait");
     if (line_.has("verbose")) {
       if (job.route() == Route::sbatch) say("through sbatch: " + job.route_reason());
       for (const ResolvedOption& option : job.options()) {
@@ -202,7 +139,9 @@ class Submit {
     }
     const Submission submission = client.submit(job, begin_submitting(waits));
     announce(submission, waits, job.has("parsable"));
-    if (waits) return wait_and_report(client, {&submission.id, 1}, flags_, wait_options_);
+    if (waits)
+      return wait_and_report(client, {&submission.id, 1}, given_, wait_options_,
+                             line_.has("quiet"));
     end_if_interrupted();
     return 0;
   }
@@ -230,27 +169,35 @@ class Submit {
       return 0;
     }
     const bool waits = line_.has("wait");
-    flags_.require_wait(waits);
-    const Batch batch = client.submit_each(
-        [&] { return next_request(); },
-        [&](const Submission& one) { announce(one, waits, line_.has("parsable")); },
-        begin_submitting(waits));
+    if (!waits) refuse_waiting_options(given_, "wait");
+    const SubmitOptions options = begin_submitting(waits);
+    const bool piped = line_.operands == std::vector<std::string>{"-"};
+    std::optional<SubmitProgress> progress;
+    if (!line_.has("quiet") && (!piped || isatty(STDIN_FILENO) == 0))
+      progress.emplace(piped ? 0 : line_.operands.size());
+    const auto on_submitted = [&](const Submission& one) {
+      announce(one, waits, line_.has("parsable"));
+      if (progress) progress->count_one();
+    };
+    const Batch batch = client.submit_each([&] { return next_request(); }, on_submitted, options);
+    progress.reset();
     if (batch.error) {
       throw std::runtime_error(fmt::format("stopped at {}, after {} submitted: {}", place_,
-                                           batch.submitted.size(), batch.error->message));
+                                           batch.submitted.size(), with_advice(*batch.error)));
     }
     std::vector<JobId> jobs;
     jobs.reserve(batch.submitted.size());
     for (const Submission& submission : batch.submitted) jobs.push_back(submission.id);
-    if (waits && !jobs.empty()) return wait_and_report(client, jobs, flags_, wait_options_);
+    if (waits && !jobs.empty())
+      return wait_and_report(client, jobs, given_, wait_options_, line_.has("quiet"));
     end_if_interrupted();
     if (waits) throw UsageError("there is no job to wait for: standard input names no script");
     return 0;
   }
 
   SbatchCommandLine line_;
-  std::optional<SbatchEnv> sbatch_env_;
-  WaitFlags flags_;
+  Given given_;
+  bool json_ = false;
   WaitOptions wait_options_;
   InputLines input_;
   std::size_t taken_ = 0;
@@ -258,8 +205,22 @@ class Submit {
   std::string place_;
 };
 
+int submit(const Command& command, Arguments arguments) { return Submit(command, arguments).run(); }
+
 }  // namespace
 
-int submit(Arguments arguments) { return Submit(arguments).run(); }
+constinit const Command submit_command{
+    .name = "submit",
+    .summary = "submit a script with sbatch's options, and print CLUSTER:ID",
+    .usage = "[OPTIONS] [SCRIPT [ARGUMENTS...]]\n[OPTIONS] --each SCRIPT... | --each -",
+    .description =
+        "Submit a batch job with sbatch's options, and print CLUSTER:ID. Flags beat #SBATCH "
+        "lines, which beat SBATCH_* variables. A lone : starts another component.",
+    .operands = Operands::script,
+    .groups = groups,
+    .examples =
+        "sdirect submit -N4 -t 90 train.sh\nsdirect submit --wait -M beta --wrap 'make check'\n"
+        "sdirect submit --each sweep/*.sh | sdirect wait -",
+    .run = submit};
 
 }  // namespace sdirect::cli

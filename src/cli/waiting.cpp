@@ -8,24 +8,15 @@
 #include "cli/console.hpp"
 #include "cli/interrupts.hpp"
 #include "cli/json.hpp"
-#include "sdirect/duration.hpp"
+#include "cli/progress.hpp"
 
 namespace sdirect::cli {
 namespace {
 
-std::optional<std::chrono::milliseconds> duration_of(const char* name,
-                                                     const std::optional<std::string>& text) {
-  try {
-    return text ? std::optional(parse_duration(*text)) : std::nullopt;
-  } catch (const BadInput& error) {
-    throw UsageError(fmt::format("{}: {}", name, error.what()));
-  }
-}
-
 int code_of(const JobStatus& status, Until until) {
   if (until == Until::started && status.start_time) return 0;
   const int code = status.shell_code().value_or(exit_code::unknown);
-  if (code != 0) complain(status.job, status.explanation());
+  if (code != 0) complain(status);
   return code;
 }
 
@@ -37,70 +28,75 @@ bool may_be_active(const JobStatus& status) {
           kind == ErrorKind::blocked);
 }
 
-const char* why_it_ended(WaitEnd end) {
+}  // namespace
+
+void complain(const JobStatus& status) {
+  if (status.error) {
+    complain(status.job, *status.error);
+  } else {
+    say(status.job.to_string() + ": " + status.explanation());
+  }
+}
+
+WaitOptions wait_options(const Given& given) {
+  WaitOptions options{.max_pending = given.duration("max-pending"),
+                      .interval = given.duration("interval")};
+  if (const auto limit = given.duration("timeout"))
+    options.deadline = std::chrono::steady_clock::now() + *limit;
+  return options;
+}
+
+void refuse_waiting_options(const Given& given, std::string_view flag) {
+  for (const Option& option : waiting_options) {
+    if (given.has(option.name)) throw UsageError(fmt::format("--{} needs --{}", option.name, flag));
+  }
+}
+
+std::string_view why_it_ended(WaitEnd end) {
   if (end == WaitEnd::timed_out) return "timed out";
   return end == WaitEnd::stopped ? "interrupted" : "a job has been pending too long";
 }
 
-/// Cancels the jobs that are left, or names them.
-void leave(Client& client, const WaitResult& result, bool cancel) {
+void leave(Client& client, WaitEnd end, std::span<const JobStatus> jobs, const Given& given) {
+  if (end == WaitEnd::done) return;
+  const bool cancel = given.has("cancel-on-exit");
   std::vector<JobId> active;
   std::vector<std::string> names;
-  for (const JobStatus& status : result.jobs) {
+  for (const JobStatus& status : jobs) {
     if (!may_be_active(status)) continue;
     active.push_back(status.job);
     names.push_back(status.job.to_string());
   }
-  say(fmt::format("{}; {}: {}", why_it_ended(result.end),
-                  cancel ? "cancelling" : "left as they are", fmt::join(names, " ")));
+  if (active.empty()) {
+    say(why_it_ended(end));
+    return;
+  }
+  say(fmt::format("{}; {}: {}", why_it_ended(end), cancel ? "cancelling" : "left as they are",
+                  fmt::join(names, " ")));
   if (!cancel) return;
   for (const ActionResult& outcome : client.cancel(active)) {
-    if (outcome.error) complain(outcome.job, outcome.error->message);
+    if (outcome.error) complain(outcome.job, *outcome.error);
   }
 }
 
-}  // namespace
-
-void WaitFlags::add_to(Parser& parser) {
-  parser.option("--timeout", "DURATION", timeout, "give up after this long, with code 124");
-  parser.option("--max-pending", "DURATION", max_pending, "give up if a job waits this long");
-  parser.option("--interval", "DURATION", interval, "poll at a fixed gap");
-  parser.flag("--cancel-on-exit", cancel_on_exit, "cancel the jobs on a time-out or signal");
-}
-
-void WaitFlags::require_wait(bool waits) const {
-  for (const auto& [name, given] : {std::pair{"--timeout", timeout.has_value()},
-                                    {"--max-pending", max_pending.has_value()},
-                                    {"--interval", interval.has_value()},
-                                    {"--cancel-on-exit", cancel_on_exit}}) {
-    if (given && !waits) throw UsageError(fmt::format("{} needs --wait", name));
-  }
-}
-
-WaitOptions WaitFlags::options() const {
-  WaitOptions options{.max_pending = duration_of("--max-pending", max_pending),
-                      .interval = duration_of("--interval", interval)};
-  if (const auto limit = duration_of("--timeout", timeout)) {
-    options.deadline = std::chrono::steady_clock::now() + *limit;
-  }
-  return options;
-}
-
-WaitResult wait_or_leave(Client& client, std::span<const JobId> jobs, const WaitFlags& flags,
-                         const WaitOptions& options) {
+WaitResult wait_or_leave(Client& client, std::span<const JobId> jobs, const Given& given,
+                         WaitOptions options, bool quiet) {
+  std::optional<WaitProgress> progress;
+  if (!quiet) progress.emplace(options);
   WaitResult result = client.wait(jobs, options);
-  if (result.end != WaitEnd::done) leave(client, result, flags.cancel_on_exit);
+  progress.reset();
+  leave(client, result.end, result.jobs, given);
   return result;
 }
 
-int wait_and_report(Client& client, std::span<const JobId> jobs, const WaitFlags& flags,
-                    const WaitOptions& options) {
-  const WaitResult result = wait_or_leave(client, jobs, flags, options);
+int wait_and_report(Client& client, std::span<const JobId> jobs, const Given& given,
+                    const WaitOptions& options, bool quiet) {
+  const WaitResult result = wait_or_leave(client, jobs, given, options, quiet);
 
   std::span shown(result.jobs);
   if (result.first) shown = shown.subspan(*result.first, 1);
   for (const JobStatus& status : shown) {
-    if (flags.json) {
+    if (given.has("json")) {
       print(to_json(status));
     } else if (result.first && !status.error) {
       print(status.job.to_string());

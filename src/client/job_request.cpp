@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "model/text.hpp"
+#include "sdirect/error.hpp"
 #include "system/files.hpp"
 
 namespace sdirect {
@@ -50,6 +51,16 @@ JobRequest JobRequest::from_text(std::string text) {
 JobRequest JobRequest::from_command(std::string command) {
   JobRequest request;
   request.set("wrap", std::move(command));
+  return request;
+}
+
+JobRequest JobRequest::from_program(std::vector<std::string> words) {
+  if (words.empty() || words.front().empty()) throw BadInput("there is no program to run");
+  // Not sh, which may drop the functions that a module system has exported.
+  JobRequest request = from_text("#!/usr/bin/env bash\nexec -- \"$@\"\n");
+  const std::string name = fs::path(words.front()).filename();
+  if (!name.empty()) request.set("job-name", name);
+  request.arguments = std::move(words);
   return request;
 }
 

@@ -66,6 +66,12 @@ Lookup::Replies Lookup::find_own(const std::string& cluster) {
   return replies;
 }
 
+std::size_t Lookup::records() const {
+  std::size_t count = 0;
+  for (const Snapshot& snapshot : snapshots_) count += snapshot.size;
+  return count;
+}
+
 const Record* Lookup::adopt(Record record) {
   return &snapshots_.emplace_back().records.emplace_back(std::move(record));
 }

@@ -38,6 +38,8 @@ class Lookup {
   const Record* adopt(Record record);
 
   [[nodiscard]] std::size_t requests() const { return requests_; }
+  /// How many records the controllers have sent.
+  [[nodiscard]] std::size_t records() const;
 
  private:
   void list(const std::string& cluster, std::optional<std::uint32_t> owner, Wanted& wanted,

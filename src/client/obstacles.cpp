@@ -64,16 +64,21 @@ void Obstacles::mark_if_blocked(JobStatus& status) const {
   }
 }
 
-void Obstacles::mention(const JobStatus& status, Doubt doubt) {
+void Obstacles::mention_outage(const JobStatus& status, Doubt doubt) {
   const bool down = doubt == Doubt::accounting_down || doubt == Doubt::outage;
   if (down && status.error && mentioned_.emplace(to_string(status.error->kind)).second) {
     session_->notify(
         fmt::format("{}: {}; still waiting", status.job.to_string(), status.error->message));
   }
+}
+
+void Obstacles::mention_reason(const Ledger& ledger) {
+  if (!warns_) return;
+  const JobStatus status = ledger.brief();
   if (status.state == JobState::pending && needs_attention(status.reason) &&
       mentioned_.insert(status.reason).second) {
-    session_->notify(fmt::format("{} cannot start for now ({}); still waiting",
-                                 status.job.to_string(), status.reason));
+    session_->notify(fmt::format("{}: {} ({}); still waiting", status.job.to_string(),
+                                 status.explanation(), status.reason));
   }
 }
 

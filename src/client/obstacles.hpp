@@ -16,7 +16,7 @@ namespace sdirect {
 /// Tells one wait's caller what holds its jobs up, and finds the jobs that can never start.
 class Obstacles {
  public:
-  explicit Obstacles(const Session& session) : session_(&session) {}
+  Obstacles(const Session& session, bool warns) : session_(&session), warns_(warns) {}
 
   /// Looks up the chains of jobs that wait for others, more rarely as time goes by. Gives the
   /// number of requests. Throws Error if the controller does not answer.
@@ -26,8 +26,9 @@ class Obstacles {
   /// Gives a job that can never start an error that says why.
   void mark_if_blocked(JobStatus& status) const;
 
-  /// Says each kind of obstacle once.
-  void mention(const JobStatus& status, Doubt doubt);
+  // These say each kind of obstacle once.
+  void mention_outage(const JobStatus& status, Doubt doubt);
+  void mention_reason(const Ledger& ledger);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -38,6 +39,7 @@ class Obstacles {
   };
 
   const Session* session_;
+  bool warns_;
   Clock::time_point started_ = Clock::now();
   std::map<std::string, Chains> chains_;
   std::set<std::string> mentioned_;

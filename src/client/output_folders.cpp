@@ -8,6 +8,7 @@
 #include "model/record.hpp"
 #include "model/text.hpp"
 #include "slurm/sbatch_dialect.hpp"
+#include "slurm/site.hpp"
 #include "system/files.hpp"
 
 namespace sdirect {
@@ -22,13 +23,13 @@ struct Folder {
 };
 
 Folder known_folder(const fs::path& pattern, const JobStatus& job) {
-  Folder folder{pattern.parent_path()};
+  Folder folder{fs::path(canonical_pattern(pattern.native(), slurm::release())).parent_path()};
   // %a would come out as the stand-in that a job outside an array gets.
-  while (has_text(folder.path.native(), "%a") ||
-         expand_file_pattern(folder.path.native(), job, "").empty()) {
+  while (differs_by_task(folder.path.native()) ||
+         expand_file_pattern(folder.path.native(), job).empty()) {
     folder = {folder.path.parent_path(), false};
   }
-  folder.path = expand_file_pattern(folder.path.native(), job, "");
+  folder.path = expand_file_pattern(folder.path.native(), job);
   return folder;
 }
 

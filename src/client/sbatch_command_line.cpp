@@ -11,16 +11,9 @@
 namespace sdirect {
 namespace {
 
-std::string usage_of(const Option& option) {
-  const std::string letter = option.letter != 0 ? fmt::format("-{},", option.letter) : "";
-  const std::string start = fmt::format("{:3} --{}", letter, option.name);
-  if (option.arity() == Arity::optional)
-    return fmt::format("{}[={}", start, option.value.substr(1));
-  return option.value.empty() ? start : fmt::format("{}={}", start, option.value);
-}
-
 JobRequest with_options(JobRequest request, const SbatchCommandLine& line) {
-  request.options = line.components.front();
+  const std::vector<OptionValue>& first = line.components.front();
+  request.options.insert(request.options.end(), first.begin(), first.end());
   request.later_components.assign(line.components.begin() + 1, line.components.end());
   return request;
 }
@@ -61,17 +54,17 @@ SbatchCommandLine SbatchCommandLine::parse(std::span<const std::string> words,
   return line;
 }
 
-std::string SbatchCommandLine::help() {
-  std::string text;
+std::vector<SbatchOption> SbatchCommandLine::options() {
+  std::vector<SbatchOption> options;
   for (const OptionGroup& group : option_table()) {
-    text += fmt::format("\n{}:\n", group.title);
     for (const Option& option : group.options) {
       if (option.is(Option::variable_only) || contains(slurm::release_lacks(), option.name))
         continue;
-      text += fmt::format("  {:32} {}\n", usage_of(option), option.help);
+      options.push_back({group.title, option.name, option.letter, option.value, option.help,
+                         option.is(Option::steering)});
     }
   }
-  return text;
+  return options;
 }
 
 std::vector<std::string> SbatchCommandLine::split(std::string_view line) {
@@ -90,6 +83,10 @@ JobRequest SbatchCommandLine::request() const {
   if (!operands.empty()) return request_for(operands);
   return with_options(
       has("wrap") || has("external") ? JobRequest() : JobRequest::from_standard_input(), *this);
+}
+
+JobRequest SbatchCommandLine::request_for_program() const {
+  return with_options(JobRequest::from_program(operands), *this);
 }
 
 JobRequest SbatchCommandLine::request_for(std::span<const std::string> command) const {

@@ -16,12 +16,12 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// A file that a variable names must exist; the usual one need not.
-void add_file(Configuration& configuration, const char* naming_variable, const std::string& usual,
-              Configuration::Owner owner) {
+/// A file that a variable names must exist; the usual one need not. Gives its path if it does.
+std::string add_file(Configuration& configuration, const char* naming_variable,
+                     const std::string& usual, Configuration::Owner owner) {
   const std::string named = variable(naming_variable);
   const std::string& path = named.empty() ? usual : named;
-  if (path.empty()) return;
+  if (path.empty()) return {};
   std::optional<std::string> text;
   try {
     text = named.empty() ? read_file_if_present(path, largest_configuration)
@@ -29,7 +29,9 @@ void add_file(Configuration& configuration, const char* naming_variable, const s
   } catch (const BadInput& error) {
     throw Error(ErrorKind::configuration, error.what());
   }
-  if (text) configuration.add(*text, path, owner, host_grammar());
+  if (!text) return {};
+  configuration.add(*text, path, owner, host_grammar());
+  return path;
 }
 
 std::string usual_user_file() {
@@ -54,8 +56,10 @@ const Configuration& Session::configuration() {
   const std::scoped_lock lock(mutex_);
   if (!configuration_) {
     Configuration files;
-    add_file(files, "SDIRECT_SITE_CONFIG", "/etc/sdirect.toml", Configuration::Owner::site);
-    add_file(files, "SDIRECT_CONFIG", usual_user_file(), Configuration::Owner::user);
+    files_ = {
+        add_file(files, "SDIRECT_SITE_CONFIG", "/etc/sdirect.toml", Configuration::Owner::site),
+        add_file(files, "SDIRECT_CONFIG", usual_user_file(), Configuration::Owner::user)};
+    std::erase(files_, "");
     configuration_ = std::move(files);
   }
   return *configuration_;
@@ -64,6 +68,10 @@ const Configuration& Session::configuration() {
 std::vector<std::string> Session::default_clusters(const slurm::Limit& limit) const {
   return slurm::cluster_names(
       options_.clusters.empty() ? variable("SLURM_CLUSTERS") : options_.clusters, limit);
+}
+
+bool Session::names_clusters() const {
+  return !options_.clusters.empty() || !variable("SLURM_CLUSTERS").empty();
 }
 
 void Session::expect(const JobId& job, Expected expected) {

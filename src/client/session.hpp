@@ -36,8 +36,14 @@ class Session {
   /// Reads the files on the first call. Throws Error.
   const Configuration& configuration();
 
+  /// Those that configuration() has read.
+  [[nodiscard]] const std::vector<std::string>& configuration_files() const { return files_; }
+
   /// The clusters that a bare id may belong to.
   [[nodiscard]] std::vector<std::string> default_clusters(const slurm::Limit& limit = {}) const;
+
+  /// The options or the environment say which those are.
+  [[nodiscard]] bool names_clusters() const;
 
   void expect(const JobId& job, Expected expected);
   std::optional<Expected> expected(const JobId& job);
@@ -47,6 +53,7 @@ class Session {
   ClientOptions options_;
   std::mutex mutex_;
   std::optional<Configuration> configuration_;
+  std::vector<std::string> files_;
   std::map<std::pair<std::string, std::uint32_t>, Expected> expected_;
 };
 

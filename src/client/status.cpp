@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "client/explainer.hpp"
 #include "client/placement.hpp"
 #include "client/survey.hpp"
 #include "slurm/hostlist.hpp"
@@ -26,6 +27,7 @@ std::vector<JobStatus> Client::status(std::span<const JobId> jobs,
                                       const StatusOptions& options) const {
   std::vector<Ledger> ledgers = open_ledgers(*session_, jobs);
   look_until_sure(ledgers, {.recall = {.ended = options.history}});
+  if (options.explain) explain(ledgers);
   std::vector<JobStatus> statuses;
   statuses.reserve(ledgers.size());
   for (const Ledger& ledger : ledgers)
@@ -37,9 +39,11 @@ std::vector<JobStatus> Client::own_jobs(const StatusOptions& options) const {
   std::vector<JobStatus> statuses;
   for (const std::string& cluster : session_->default_clusters()) {
     try {
-      for (const Ledger& ledger :
-           Survey(cluster, {.recall = {.ended = options.history, .scripts_of_live = false}})
-               .own_jobs()) {
+      std::vector<Ledger> ledgers =
+          Survey(cluster, {.recall = {.ended = options.history, .scripts_of_live = false}})
+              .own_jobs();
+      if (options.explain) explain(ledgers);
+      for (const Ledger& ledger : ledgers) {
         statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
       }
     } catch (const Error& error) {

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <condition_variable>
 #include <random>
 #include <set>
 
@@ -13,6 +12,7 @@
 #include "slurm/mark.hpp"
 #include "slurm/query.hpp"
 #include "slurm/site.hpp"
+#include "system/sleep.hpp"
 
 namespace sdirect {
 namespace {
@@ -28,14 +28,6 @@ std::uint32_t next_serial() {
   return serial++;
 }
 
-/// False if a stop came first.
-bool pause(std::chrono::seconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
-}
-
 std::optional<IndexSet> array_of(const Plan& plan) {
   const std::string array = value_of(plan.settings.front(), "array").value_or("");
   if (array.empty()) return std::nullopt;
@@ -47,7 +39,7 @@ std::optional<IndexSet> array_of(const Plan& plan) {
 std::optional<std::uint32_t> find_by_mark(const Plan& plan, std::uint32_t mark,
                                           Clock::time_point sent, const std::stop_token& stop) {
   for (const auto delay : {0s, 1s, 2s}) {
-    if (!pause(delay, stop)) break;
+    if (!sleep_until(Clock::now() + delay, stop)) break;
     try {
       const Snapshot own = slurm::load_jobs(plan.cluster, {.owner = getuid()}, {.stop = stop});
       const auto earliest = own.time - (Clock::now() - sent) - 2s;
@@ -108,7 +100,7 @@ slurm::Accepted send(const Plan& plan, const SubmitOptions& options, const Notif
       return send_once(plan, options);
     } catch (const slurm::PassingRefusal& refusal) {
       if (delay == 1s) notify(fmt::format("{}; trying again for two minutes", refusal.what()));
-      if (delay > longest_pause || !pause(delay, options.stop)) throw;
+      if (delay > longest_pause || !sleep_until(Clock::now() + delay, options.stop)) throw;
     } catch (const Refused& refusal) {
       if (slurm::is_array_refusal(refusal.slurm_code()) ||
           std::string_view(refusal.what()).ends_with("Invalid job array specification")) {

@@ -42,11 +42,7 @@ Record as_if_local(Record record, const Lookup::Reply& stub, const std::string& 
 }
 
 void look_at(std::span<Ledger* const> ledgers, const Survey::Policy& policy) {
-  std::map<std::string, std::vector<Ledger*>> by_cluster;
-  for (Ledger* ledger : ledgers) {
-    if (!ledger->failure()) by_cluster[ledger->job().cluster].push_back(ledger);
-  }
-  for (const auto& [cluster, group] : by_cluster) {
+  for (const auto& [cluster, group] : by_cluster(ledgers)) {
     try {
       Survey(cluster, policy).look(group);
     } catch (const Error& error) {
@@ -117,14 +113,17 @@ void Survey::look(std::span<Ledger* const> ledgers) {
   take(ledgers, lookup_.find(cluster_, wanted(families_of(ledgers))));
 }
 
-std::vector<Ledger> Survey::own_jobs() {
+std::vector<Ledger> Survey::own_jobs(std::vector<Ledger*> known, const Choice& chosen) {
   Lookup::Replies replies = lookup_.find_own(cluster_);
   std::set<std::uint32_t> ids;
   for (const auto& entry : replies) ids.insert(entry.first);
   std::vector<Ledger> ledgers;
-  ledgers.reserve(ids.size());
-  for (const std::uint32_t id : ids) ledgers.emplace_back(JobId{.cluster = cluster_, .id = id});
-  take(pointers_to(ledgers), std::move(replies));
+  for (const std::uint32_t id : ids) {
+    if (!chosen || chosen(id, replies[id]))
+      ledgers.emplace_back(JobId{.cluster = cluster_, .id = id});
+  }
+  for (Ledger& ledger : ledgers) known.push_back(&ledger);
+  take(known, std::move(replies));
   return ledgers;
 }
 

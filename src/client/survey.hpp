@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -31,8 +32,14 @@ class Survey {
   /// Throws Error if the controller does not answer.
   void look(std::span<Ledger* const> ledgers);
 
-  /// A ledger for each of the caller's jobs. Throws Error if the controller does not answer.
-  std::vector<Ledger> own_jobs();
+  /// Is shown each job of a listing, in the order of their numbers, and says if it wants a ledger.
+  using Choice = std::function<bool(std::uint32_t id, const Lookup::Reply&)>;
+
+  /// A ledger for each of the caller's jobs, or those chosen. The same listing serves the `known`
+  /// ones. Throws Error if the controller does not answer.
+  std::vector<Ledger> own_jobs(std::vector<Ledger*> known = {}, const Choice& chosen = {});
+
+  [[nodiscard]] std::size_t records() const { return lookup_.records(); }
 
   /// How many requests controllers have had from this survey.
   [[nodiscard]] std::size_t requests() const {

@@ -8,6 +8,8 @@
 #include <span>
 #include <utility>
 
+#include "model/file_pattern.hpp"
+#include "model/resources.hpp"
 #include "model/text.hpp"
 
 namespace sdirect::history {
@@ -32,20 +34,24 @@ enum Column : std::uint8_t {
   name,
   work_dir,
   submit_line,
+  time_limit,
+  requested,
   failed_node,
   std_out,
-  std_err
+  std_err,
+  sluid
 };
 
 constexpr auto column_names = std::to_array<std::string_view>(
-    {"JobID",      "JobIDRaw", "State",     "ExitCode", "DerivedExitCode", "NodeList",
-     "UID",        "User",     "Partition", "Submit",   "Start",           "End",
-     "ElapsedRaw", "TotalCPU", "MaxRSS",    "JobName",  "WorkDir",         "SubmitLine",
-     "FailedNode", "StdOut",   "StdErr"});
+    {"JobID",        "JobIDRaw", "State",      "ExitCode", "DerivedExitCode", "NodeList",
+     "UID",          "User",     "Partition",  "Submit",   "Start",           "End",
+     "ElapsedRaw",   "TotalCPU", "MaxRSS",     "JobName",  "WorkDir",         "SubmitLine",
+     "TimelimitRaw", "ReqTRES",  "FailedNode", "StdOut",   "StdErr",          "SLUID"});
 
 std::size_t column_count(const RowFormat& format) {
-  if (format.paths) return column_names.size();
-  return format.failed_node ? std_out : failed_node;
+  if (format.release >= 2511) return column_names.size();
+  if (format.release >= 2405) return sluid;
+  return format.release >= 2302 ? std_out : failed_node;
 }
 
 // Slurm's own stand-ins for an ending, as sacct prints them.
@@ -161,6 +167,7 @@ void read_state(const Fields& fields, Row& row) {
   JobStatus& status = row.record.status;
   // "CANCELLED by 1000".
   row.state = cut(fields[state], ' ').head;
+  row.canceller = to_number<std::uint32_t>(fields[state].substr(fields[state].rfind(' ') + 1));
   if (row.state.empty()) fields.reject(state);
   const bool goes_on = row.state == "REQUEUED" || row.state == "RESIZING" || row.state == "REVOKED";
   status.state = goes_on ? JobState::pending : parse_state(row.state).value_or(JobState::unknown);
@@ -198,12 +205,16 @@ void read_run(const Fields& fields, JobStatus& status) {
     status.derived_exit_code = steps.signal != 0 ? 128 + steps.signal : steps.code;
 }
 
-void read_paths(const Fields& fields, Record& record) {
+void read_paths(const Fields& fields, int release, Record& record) {
   const std::string_view program = cut(record.submit_line, ' ').head;
   if (program.empty() || program.ends_with("srun") || program.ends_with("salloc")) return;
   JobStatus& status = record.status;
-  status.stdout_path = fields[std_out].empty() ? usual_output(record.in_array()) : fields[std_out];
-  status.stderr_path = fields[std_err].empty() ? status.stdout_path : fields[std_err];
+  const auto pattern = [&](Column column, const std::string& usual) {
+    if (fields[column].empty()) return usual;
+    return canonical_pattern(fields[column], release, record.unsplit ? "" : fields[sluid]);
+  };
+  status.stdout_path = pattern(std_out, usual_output(record.in_array()));
+  status.stderr_path = pattern(std_err, status.stdout_path);
 }
 
 Row read_job(const Fields& fields, const RowFormat& format) {
@@ -223,7 +234,10 @@ Row read_job(const Fields& fields, const RowFormat& format) {
   if (!status.submit_time) fields.reject(submit);
   row.record.owner = fields.number(uid);
   row.record.submit_line = fields[submit_line];
-  if (format.paths) read_paths(fields, row.record);
+  if (const auto minutes = to_number<std::uint32_t>(fields[time_limit]))
+    status.time_limit = std::chrono::minutes(*minutes);
+  status.memory_mib = amount_in(fields[requested], "mem");
+  if (column_count(format) > std_out) read_paths(fields, format.release, row.record);
   return row;
 }
 
@@ -250,7 +264,9 @@ std::vector<Row> read_rows(std::string_view text, const RowFormat& format) {
       fields.reject(raw_id);
     JobStatus& status = rows.back().record.status;
     status.usage.peak_memory_bytes = std::max(status.usage.peak_memory_bytes, fields.memory());
-    if (step == "batch") settle_ending(status, job_ending, fields.ending(exit_code));
+    if (step != "batch") continue;
+    settle_ending(status, job_ending, fields.ending(exit_code));
+    rows.back().record.batch_host = fields[nodes];
   }
   return rows;
 }

@@ -12,8 +12,8 @@ namespace sdirect::history {
 struct RowFormat {
   /// Ends every field. sacct escapes nothing, so this must be text that no job can have chosen.
   std::string delimiter;
-  bool failed_node = true;
-  bool paths = true;
+  /// sacct's, such as 2411. It decides which columns there are.
+  int release = 0;
 
   /// The value of sacct's --format.
   [[nodiscard]] std::string columns() const;
@@ -26,6 +26,7 @@ struct Row {
   std::string state;
   /// Slurm's number for it; also set for the tasks that share a row.
   std::uint32_t raw_id = 0;
+  std::optional<std::uint32_t> canceller;
 };
 
 /// Reads sacct's output, and folds each step into its job's row. Throws Error if any of it cannot

@@ -12,6 +12,7 @@
 #include "model/text.hpp"
 #include "slurm/site.hpp"
 #include "system/process.hpp"
+#include "system/users.hpp"
 
 namespace sdirect::history {
 namespace {
@@ -69,13 +70,17 @@ std::string run_sacct(std::vector<std::string> arguments, const slurm::Limit& li
 std::vector<Row> query(std::vector<std::string> arguments, const slurm::Limit& limit) {
   std::random_device random;
   const RowFormat format{.delimiter = fmt::format("|{:08x}{:08x}|", random(), random()),
-                         .failed_node = slurm::sacct_has("FailedNode"),
-                         .paths = slurm::sacct_has("StdOut")};
+                         .release = slurm::release()};
   // The window would otherwise end at this host's idea of now.
   arguments.insert(arguments.end(), {"--endtime=now+1days", "--duplicates", "--noheader",
                                      "--parsable", "--noconvert", "--delimiter=" + format.delimiter,
                                      "--format=" + format.columns()});
-  return read_rows(run_sacct(std::move(arguments), limit), format);
+  std::vector<Row> rows = read_rows(run_sacct(std::move(arguments), limit), format);
+  UserNames users;
+  for (Row& row : rows) {
+    if (row.canceller) row.record.status.cancelled_by = users.of(*row.canceller);
+  }
+  return rows;
 }
 
 }  // namespace

@@ -44,6 +44,16 @@ std::chrono::milliseconds parse_duration(std::string_view text) {
   return std::chrono::milliseconds(std::llround(total));
 }
 
+std::string format_duration(std::chrono::seconds time) {
+  std::string text;
+  auto rest = time.count();
+  for (const auto& [size, unit] : {std::pair{86400, 'd'}, {3600, 'h'}, {60, 'm'}, {1, 's'}}) {
+    if (rest >= size) text += std::to_string(rest / size) + unit;
+    rest %= size;
+  }
+  return text.empty() ? "0s" : text;
+}
+
 std::chrono::sys_seconds parse_past_time(std::string_view text) {
   using namespace std::chrono;
   const std::string whole(text);

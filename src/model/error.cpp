@@ -17,6 +17,7 @@ std::string_view to_string(ErrorKind kind) {
     case ErrorKind::in_doubt: return "in_doubt";
     case ErrorKind::incomplete: return "incomplete";
     case ErrorKind::blocked: return "blocked";
+    case ErrorKind::unreadable: return "unreadable";
   }
   return "unknown";
 }

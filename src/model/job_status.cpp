@@ -1,6 +1,7 @@
 #include "sdirect/job_status.hpp"
 
 #include <cctype>
+#include <span>
 #include "model/text.hpp"
 
 namespace sdirect {
@@ -42,6 +43,14 @@ std::optional<int> JobStatus::shell_code() const {
   if (succeeded()) return 0;
   if (signal) return 128 + *signal;
   return std::max(exit_code.value_or(1), 1);
+}
+
+IndexSet JobStatus::failed_tasks() const {
+  std::vector<std::uint32_t> indices;
+  for (const JobStatus& task : job.task ? std::span(this, 1) : std::span(tasks)) {
+    if (task.shell_code().value_or(0) != 0) indices.push_back(task.job.task.value_or(0));
+  }
+  return IndexSet(std::move(indices));
 }
 
 bool JobStatus::has_flag(std::string_view flag) const { return contains(flags, flag); }

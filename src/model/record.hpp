@@ -2,12 +2,15 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "sdirect/job_status.hpp"
 
 namespace sdirect {
@@ -22,7 +25,8 @@ constexpr const char* usual_output(bool in_array) {
 
 /// One entry of the controller's job table, or of accounting's.
 struct Record {
-  /// `job` names the task or component. `nodes` is not expanded, and the paths are still patterns.
+  /// `job` names the task or component. `nodes` is not expanded, and the paths are canonical
+  /// patterns.
   JobStatus status;
   std::uint32_t owner = 0;
   /// Set on the entry that stands for all of an array's tasks that have no entry of their own.
@@ -31,7 +35,7 @@ struct Record {
   std::uint32_t mark = 0;
   /// The number of tasks that were submitted, if sdirect submitted the array.
   std::optional<std::size_t> task_count;
-  /// The host that %N stands for, if known.
+  /// The node that runs the script, if known.
   std::string batch_host;
   std::string command;
   /// Accounting has it; of the controllers, only the newest.
@@ -40,6 +44,10 @@ struct Record {
   std::string dependency;
   /// The member of a federation that has taken the job over.
   std::string sibling;
+  /// Changes with the state, and with the number of unsplit tasks.
+  std::uint64_t stamp = 0;
+  /// Set while a limit keeps it waiting.
+  std::shared_ptr<const Demand> demand;
 
   [[nodiscard]] bool in_array() const { return unsplit || status.job.task; }
 };
@@ -49,7 +57,12 @@ struct Snapshot {
   std::vector<Record> records;
   /// By the controller's clock.
   std::chrono::sys_seconds time;
+  /// How many records came, whether or not they were wanted.
+  std::size_t size = 0;
 };
+
+/// The sum of its records' stamps, for each job.
+using Stamps = std::unordered_map<std::uint32_t, std::uint64_t>;
 
 /// What accounting has of one job. A number that was used again has several.
 struct PastJob {

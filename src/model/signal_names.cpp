@@ -38,6 +38,25 @@ std::optional<std::uint16_t> signal_number(std::string_view text) {
   return std::nullopt;
 }
 
+std::string signal_in_words(int signal) {
+  constexpr auto names =
+      std::to_array<std::pair<int, const char*>>({{SIGABRT, "abort"},
+                                                  {SIGBUS, "bus error"},
+                                                  {SIGFPE, "arithmetic error"},
+                                                  {SIGILL, "illegal instruction"},
+                                                  {SIGKILL, "KILL"},
+                                                  {SIGPIPE, "broken pipe"},
+                                                  {SIGSEGV, "segmentation fault"},
+                                                  {SIGTERM, "TERM"},
+                                                  {SIGXCPU, "CPU time limit"},
+                                                  {SIGXFSZ, "file size limit"}});
+  std::string text = "signal " + std::to_string(signal);
+  for (const auto& [number, name] : names) {
+    if (number == signal) text.append(" (").append(name).append(")");
+  }
+  return text;
+}
+
 int parse_signal(std::string_view text) {
   const auto number = signal_number(text);
   if (!number || *number >= NSIG) throw BadInput(quote(text) + " is no signal such as USR1 or 10");

@@ -1,5 +1,6 @@
 #include "model/summary.hpp"
 
+#include <fmt/format.h>
 #include "model/record.hpp"
 #include "model/text.hpp"
 
@@ -16,6 +17,14 @@ void add_to(std::optional<Value>& sum, const std::optional<Value>& other) {
   if (other) sum = sum.value_or(Value{}) + *other;
 }
 
+std::string speaking_for_whole(JobStatus part) {
+  // Only some callers have expanded them.
+  part.stdout_path = part.stderr_path = "";
+  if (part.job.task) return fmt::format("task {} {}", *part.job.task, part.explanation());
+  if (!part.job.component) return {};
+  return fmt::format("component {} {}", *part.job.component, part.explanation());
+}
+
 }  // namespace
 
 void Summary::add(const JobStatus& part, std::size_t count) {
@@ -29,6 +38,9 @@ void Summary::add(const JobStatus& part, std::size_t count) {
   // The whole is stuck only if every part that waits is.
   if (state == JobState::pending && (!any_pending_ || pending_reason_ == failed_dependency)) {
     pending_reason_ = part.reason;
+    pending_detail_ = part.job.task || part.job.component ? speaking_for_whole(part)
+                                                          : "the next " + part.explanation();
+    whole_.expected_start = part.expected_start;
   }
   any_pending_ = any_pending_ || state == JobState::pending;
 
@@ -65,6 +77,7 @@ void Summary::add_text(const JobStatus& part) {
     whole_.user = part.user;
     whole_.work_dir = part.work_dir;
     whole_.partition = part.partition;
+    whole_.time_limit = part.time_limit;
     described_ = true;
   }
   for (const std::string_view partition : items(part.partition, ",")) {
@@ -75,7 +88,12 @@ void Summary::add_text(const JobStatus& part) {
 }
 
 void Summary::add_outcome(const JobStatus& part) {
-  if (empty_ || part.state > whole_.state) {
+  const bool worse = empty_ || part.state > whole_.state;
+  const bool went_wrong = part.state > JobState::unknown || part.derived_exit_code > 0;
+  if (went_wrong && (worse || (part.state == whole_.state && whole_.detail.empty())))
+    whole_.detail = speaking_for_whole(part);
+  if (worse) {
+    whole_.cancelled_by = part.cancelled_by;
     whole_.state = part.state;
     whole_.reason = part.reason;
     whole_.error = part.error;
@@ -93,6 +111,8 @@ JobStatus Summary::result() const {
   if (!all_finished_) {
     whole.state = any_active_ ? JobState::running : JobState::pending;
     whole.reason = pending_reason_;
+    if (any_pending_ && (whole.detail.empty() || !any_active_)) whole.detail = pending_detail_;
+    whole.cancelled_by.clear();
     whole.error.reset();
     whole.end_time.reset();
   }

@@ -33,6 +33,7 @@ class Summary {
   bool nodes_whole_ = true;
   int highest_code_ = -1;
   std::string pending_reason_;
+  std::string pending_detail_;
   std::vector<std::string> nodelists_;
 };
 

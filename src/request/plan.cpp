@@ -67,11 +67,13 @@ const Setting* find_anywhere(const std::vector<Settings>& components, std::strin
   return last;
 }
 
-/// Always names the array, first of all, so that its index set can be read back.
+/// Always names the array, first of all, and the open mode, so that they can be read back.
 std::string submit_line(const Plan& plan, const std::vector<Settings>& flags) {
   std::vector<std::string> words{"sdirect", "submit"};
   if (const Setting* array = find_anywhere(plan.settings, "array"))
     words.push_back(array->as_flag());
+  const Setting* mode = find_anywhere(plan.settings, "open-mode");
+  if (mode != nullptr && !mode->written_by_caller()) words.push_back(mode->as_flag());
   for (const Settings& group : flags) {
     if (&group != flags.data()) words.emplace_back(":");
     for (const Setting& flag : group) {

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -27,6 +28,7 @@ extern "C" {
 extern slurm_conf_t slurm_conf;
 void slurm_xfree(void** pointer);
 std::int64_t slurm_bit_size(bitstr_t* bits);
+std::int32_t slurm_bit_set_count(bitstr_t* bits);
 int slurm_bit_test(bitstr_t* bits, std::int64_t bit);
 time_t slurm_parse_time(const char* text, int past);
 char* slurm_get_extra_conf_path(char* name);
@@ -102,6 +104,11 @@ std::vector<Item*> items_of(List* list) {
   return found;
 }
 
+/// 2411 for Slurm 24.11.
+inline constexpr int built_release =
+    (SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER) * 100) + SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER);
+
+inline std::string_view view_of(const char* text) { return text != nullptr ? text : ""; }
 inline std::string text_of(const char* text) { return text != nullptr ? text : ""; }
 
 /// libslurm takes `char*` for text that it only reads.

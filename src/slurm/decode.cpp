@@ -1,11 +1,13 @@
 #include "slurm/decode.hpp"
 
-#include <pwd.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <bit>
 
+#include "model/file_pattern.hpp"
+#include "model/resources.hpp"
 #include "model/text.hpp"
 #include "slurm/hostlist.hpp"
 #include "slurm/mark.hpp"
@@ -117,15 +119,6 @@ std::optional<std::chrono::sys_seconds> time_of(time_t seconds) {
   return std::chrono::sys_seconds(std::chrono::seconds(seconds));
 }
 
-std::size_t allocated_node_count(const slurm_job_info_t& job) {
-  const std::string resources = text_of(job.tres_alloc_str);
-  for (const std::string_view resource : split(resources, ',')) {
-    const auto [name, count] = cut(resource, '=');
-    if (name == "node" && count) return to_number<std::size_t>(*count).value_or(0);
-  }
-  return 0;
-}
-
 // A detailed record keeps the whole allocation in an opaque struct, for which libslurm has had no
 // accessor since 24.11. So its node list is read by position, in releases where that is known.
 std::string detailed_nodelist(const slurm_job_info_t& job) {
@@ -146,17 +139,65 @@ void decode_run(const slurm_job_info_t& job, JobStatus& status) {
   status.start_time = time_of(job.start_time);
   // While COMPLETING, the controller lists only the nodes that are still cleaning up.
   if (completing && job.job_resrcs != nullptr) nodelist = detailed_nodelist(job);
-  if (!completing || count_hosts(nodelist) == allocated_node_count(job)) {
+  if (!completing || count_hosts(nodelist) == amount_in(view_of(job.tres_alloc_str), "node")) {
     status.nodelist = std::move(nodelist);
   }
   if (status.finished) decode_ending(job, status);
 }
 
+/// As it stands in a file's name: an s, and 13 digits of Crockford's base 32.
+std::string sluid_of([[maybe_unused]] const slurm_job_info_t& job) {
+  std::string text;
+#if SDIRECT_SLURM_SINCE(25, 11)
+  // Tasks that share a record will each get their own.
+  if (job.step_id.sluid == 0 || job.array_task_str != nullptr) return text;
+  text = "s";
+  for (int shift = 60; shift >= 0; shift -= 5)
+    text += "0123456789ABCDEFGHJKMNPQRSTVWXYZ"[(job.step_id.sluid >> shift) % 32];
+#endif
+  return text;
+}
+
 void decode_paths(const slurm_job_info_t& job, JobStatus& status) {
   status.work_dir = text_of(job.work_dir);
   if (job.batch_flag == 0) return;
-  status.stdout_path = job.std_out != nullptr ? job.std_out : usual_output(job.array_job_id != 0);
-  status.stderr_path = job.std_err != nullptr ? job.std_err : status.stdout_path;
+  const auto canonical = [sluid = sluid_of(job)](const char* pattern) {
+    return canonical_pattern(pattern, built_release, sluid);
+  };
+  status.stdout_path =
+      canonical(job.std_out != nullptr ? job.std_out : usual_output(job.array_job_id != 0));
+  status.stderr_path = job.std_err != nullptr ? canonical(job.std_err) : status.stdout_path;
+}
+
+std::string detail_of(const slurm_job_info_t& job) {
+  switch (job.state_reason) {
+    case WAIT_DEPENDENCY:
+    case WAIT_DEP_INVALID: return text_of(job.dependency);
+    case WAIT_LICENSES: return text_of(job.licenses);
+    case WAIT_RESERVATION: return text_of(job.resv_name);
+    case WAIT_ARRAY_TASK_LIMIT: return fmt::format("{} may run at once", job.array_max_tasks);
+    default: return {};
+  }
+}
+
+void decode_circumstances(const slurm_job_info_t& job, Record& record) {
+  JobStatus& status = record.status;
+  if (job.time_limit < NO_VAL) status.time_limit = std::chrono::minutes(job.time_limit);
+  status.memory_mib = amount_in(view_of(job.tres_req_str), "mem");
+  if (status.state == JobState::pending) {
+    // A hold leaves the last forecast standing.
+    if (job.priority != 0) status.expected_start = time_of(job.start_time);
+    status.detail = detail_of(job);
+  }
+  if (status.detail.empty() &&
+      (status.state == JobState::pending || status.state == JobState::failed ||
+       status.state == JobState::timeout))
+    status.detail = text_of(job.state_desc);
+  if (status.state != JobState::pending || !limit_in_reason(status.reason)) return;
+  Demand demand{job.user_id, job.assoc_id, text_of(job.account), text_of(job.qos),
+                text_of(job.tres_req_str)};
+  if (job.time_limit < NO_VAL) demand.minutes = job.time_min != 0 ? job.time_min : job.time_limit;
+  record.demand = std::make_shared<const Demand>(std::move(demand));
 }
 
 // The record's own text for these is cut short, so the bitmap is read.
@@ -195,6 +236,14 @@ std::uint32_t family_number(const slurm_job_info_t& job) {
   return job.het_job_id != 0 ? job.het_job_id : job_number(job);
 }
 
+std::uint64_t stamp_of(std::uint32_t number, std::uint32_t state, bitstr_t* unsplit) {
+  const std::array fields{
+      number, state,
+      static_cast<std::uint32_t>(unsplit != nullptr ? slurm_bit_set_count(unsplit) : 0)};
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(fields.data()), sizeof fields});
+}
+
 Record Decoder::decode(const slurm_job_info_t& job) {
   Record record;
   JobStatus& status = record.status;
@@ -206,13 +255,15 @@ Record Decoder::decode(const slurm_job_info_t& job) {
   decode_paths(job, status);
 
   status.name = text_of(job.name);
-  status.user = user_name(job.user_id);
+  status.user = users_.of(job.user_id);
   status.partition = text_of(job.partition);
   if (job.state_reason != WAIT_NO_REASON) status.reason = reason_name(job.state_reason);
   if (status.finished && job.exit_code == ESLURMD_IO_ERROR) status.reason = output_failure;
+  decode_circumstances(job, record);
   status.restarts = job.restart_cnt;
   status.submit_time = time_of(job.submit_time);
   record.owner = job.user_id;
+  record.stamp = stamp_of(job_number(job), job.job_state, job.array_bitmap);
   record.mark = job.alloc_sid;
   record.command = text_of(job.command);
   record.dependency = text_of(job.dependency);
@@ -223,22 +274,9 @@ Record Decoder::decode(const slurm_job_info_t& job) {
 #endif
 #if SDIRECT_SLURM_SINCE(26, 5)
   record.submit_line = text_of(job.submit_line);
-  // Earlier releases put the machine's own name for %N, which the record does not have.
-  record.batch_host = text_of(job.batch_host);
 #endif
+  if (status.start_time) record.batch_host = text_of(job.batch_host);
   return record;
-}
-
-const std::string& Decoder::user_name(std::uint32_t uid) {
-  const auto [entry, added] = user_names_.try_emplace(uid);
-  if (added) {
-    std::array<char, 16384> buffer{};
-    passwd user{};
-    passwd* found = nullptr;
-    getpwuid_r(uid, &user, buffer.data(), buffer.size(), &found);
-    entry->second = found != nullptr ? found->pw_name : std::to_string(uid);
-  }
-  return entry->second;
 }
 
 }  // namespace sdirect::slurm

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 
 #include "model/record.hpp"
 #include "slurm/api.hpp"
+#include "system/users.hpp"
 
 namespace sdirect::slurm {
 
@@ -17,11 +17,12 @@ class Decoder {
   Record decode(const slurm_job_info_t& job);
 
  private:
-  const std::string& user_name(std::uint32_t uid);
-
   std::string cluster_;
-  std::map<std::uint32_t, std::string> user_names_;
+  UserNames users_;
 };
+
+/// Record::stamp, from what even the lightest reply has.
+std::uint64_t stamp_of(std::uint32_t number, std::uint32_t state, bitstr_t* unsplit);
 
 /// The number that the whole array or heterogeneous job goes by.
 std::uint32_t family_number(const slurm_job_info_t& job);

@@ -52,6 +52,11 @@ std::string Failure::cause() const {
   return lines.empty() ? text : fmt::format("{} ({})", text, fmt::join(lines, "; "));
 }
 
+bool is_authentication_failure(const Error& error) {
+  return error.slurm_code() == SLURM_PROTOCOL_AUTHENTICATION_ERROR ||
+         error.slurm_code() / 1000 == 6 || has_text(error.what(), "Munge");
+}
+
 void Failure::raise(std::string_view action, const std::string& cluster) const {
   if (in_transport()) {
     throw Unreachable(ErrorKind::unreachable,

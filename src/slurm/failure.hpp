@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "sdirect/error.hpp"
 
 namespace sdirect::slurm {
 
@@ -24,5 +25,8 @@ struct Failure {
   /// Throws Unreachable or Refused. `action` completes "cannot ...".
   [[noreturn]] void raise(std::string_view action, const std::string& cluster) const;
 };
+
+/// Whether an error says that this process could not prove who it is.
+bool is_authentication_failure(const Error& error);
 
 }  // namespace sdirect::slurm

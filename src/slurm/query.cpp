@@ -5,9 +5,11 @@
 #include <cstdlib>
 #include <span>
 
+#include "model/text.hpp"
 #include "slurm/configuration.hpp"
 #include "slurm/decode.hpp"
 #include "slurm/failure.hpp"
+#include "slurm/site.hpp"
 
 namespace sdirect::slurm {
 namespace {
@@ -35,6 +37,7 @@ Snapshot decode_reply(const std::string& cluster, const OwnedJobs& jobs,
   Snapshot snapshot;
   if (!jobs) return snapshot;
   snapshot.time = std::chrono::sys_seconds(std::chrono::seconds(jobs->last_update));
+  snapshot.size = jobs->record_count;
   if (wanted.empty()) snapshot.records.reserve(jobs->record_count);
   Decoder decoder(cluster);
   for (const slurm_job_info_t& job : records_of(jobs)) {
@@ -68,6 +71,48 @@ Snapshot load_job_with_allocation(const std::string& cluster, std::uint32_t id,
                                   const Limit& limit) {
   return through_gate(cluster, Access::read, limit, [=] {
     return decode_reply(cluster, request_job(cluster, id, usual_flags | SHOW_DETAIL));
+  });
+}
+
+bool has_stamps(const std::string& cluster) {
+  // libslurm sends this request to the local cluster, whichever is selected.
+  return SDIRECT_SLURM_SINCE(24, 5) && cluster == site().cluster;
+}
+
+Stamps load_stamps(const std::string& cluster, std::vector<std::uint32_t> ids, const Limit& limit) {
+  return through_gate(cluster, Access::read, limit, [cluster, ids = std::move(ids)] {
+    Stamps stamps;
+#if SDIRECT_SLURM_SINCE(24, 5)
+    std::vector<slurm_selected_step_t> wanted(ids.size());
+    for (std::size_t at = 0; at < ids.size(); ++at) {
+      wanted[at].array_task_id = wanted[at].het_job_offset = NO_VAL;
+      wanted[at].step_id = whole_job(ids[at]);
+    }
+    Owned<job_state_response_msg_t, slurm_free_job_state_response_msg> reply;
+    const int result =
+        slurm_load_job_state(static_cast<int>(wanted.size()), wanted.data(), Receive(reply));
+    // A refusal's code is left out of errno.
+    if (result > 0) errno = result;
+    if (result != SLURM_SUCCESS) Failure::last().raise("read the jobs' states", cluster);
+    if (!reply) return stamps;
+    stamps.reserve(reply->jobs_count);
+    for (const job_state_response_job_t& job : std::span(reply->jobs, reply->jobs_count)) {
+      const std::uint32_t family = std::max(job.array_job_id, job.het_job_id);
+      stamps[family != 0 ? family : job.job_id] +=
+          stamp_of(job.job_id, job.state, job.array_task_id_bitmap);
+    }
+#endif
+    return stamps;
+  });
+}
+
+std::string load_machine_name(const std::string& cluster, const std::string& node) {
+  return through_gate(cluster, Access::read, {}, [&] {
+    Owned<node_info_msg_t, slurm_free_node_info_msg> reply;
+    if (slurm_load_node_single(Receive(reply), borrow(node), usual_flags) != SLURM_SUCCESS)
+      Failure::last().raise("read the node " + node, cluster);
+    if (!reply || reply->record_count == 0) return std::string();
+    return std::string(cut(view_of(reply->node_array->node_hostname), '.').head);
   });
 }
 

@@ -28,6 +28,14 @@ Snapshot load_jobs(const std::string& cluster, JobFilter filter, const Limit& li
 /// Like load_job, but with the whole node list of a job that is COMPLETING.
 Snapshot load_job_with_allocation(const std::string& cluster, std::uint32_t id, const Limit& limit);
 
+/// Whether load_stamps works there.
+bool has_stamps(const std::string& cluster);
+/// Far lighter than a listing. With no ids, of all users' jobs.
+Stamps load_stamps(const std::string& cluster, std::vector<std::uint32_t> ids, const Limit& limit);
+
+/// The short host name of a node's machine.
+std::string load_machine_name(const std::string& cluster, const std::string& node);
+
 /// Only a job's owner may read it.
 std::string load_script(const std::string& cluster, std::uint32_t id, const Limit& limit);
 

@@ -33,6 +33,7 @@ ClusterFacts facts_in(const slurm_conf_t& configuration) {
       .max_array_size = configuration.max_array_sz,
       .schedules_gpus = !text_of(configuration.select_type).ends_with("/linear") &&
                         !text_of(configuration.select_type).ends_with("/cons_res"),
+      .appends_output = configuration.job_file_append != 0,
   };
 }
 
@@ -50,6 +51,7 @@ Site start() {
       .cluster = to_lower(text_of(slurm_conf.cluster_name)),
       .has_accounting = text_of(slurm_conf.accounting_storage_type).ends_with("slurmdbd"),
       .message_timeout = std::chrono::seconds(slurm_conf.msg_timeout),
+      .authentication = text_of(slurm_conf.authtype),
       .plugin_stack =
           text_of(slurm_conf.plugstack != nullptr ? slurm_conf.plugstack : usual_stack.get()),
       .configuration_file = named_configuration(),
@@ -82,9 +84,11 @@ std::string command_path(const std::string& name) {
   return SDIRECT_SLURM_COMMANDS "/" + name;
 }
 
-bool sacct_has(std::string_view column) {
-  if (column == "FailedNode") return SDIRECT_SLURM_SINCE(23, 2);
-  return column != "StdOut" || SDIRECT_SLURM_SINCE(24, 5);
+int release() { return built_release; }
+
+std::string controller_version(const std::string& cluster, const Limit& limit) {
+  return through_gate(cluster, Access::write, limit,
+                      [cluster] { return text_of(load_configuration(cluster)->version); });
 }
 
 ClusterFacts cluster_facts(const std::string& cluster, const Limit& limit) {

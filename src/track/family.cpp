@@ -17,6 +17,13 @@ std::optional<std::chrono::seconds> age_of(std::span<const Record* const> record
   return std::nullopt;
 }
 
+/// What explain() added holds while the reason does.
+void keep_explanation(const JobStatus& before, JobStatus& fresh) {
+  if (before.state != fresh.state || before.reason != fresh.reason) return;
+  if (fresh.detail.empty()) fresh.detail = before.detail;
+  fresh.cancelled_by = before.cancelled_by;
+}
+
 std::vector<const Record*> pointers_to(const std::vector<Record>& records) {
   std::vector<const Record*> pointers;
   pointers.reserve(records.size());
@@ -55,8 +62,12 @@ void Family::keep(const Record& record) {
                             fresh.restarts == part.status.restarts;
   std::string nodelist =
       fresh.nodelist.empty() && same_attempt ? part.status.nodelist : fresh.nodelist;
-  part = {fresh, record.batch_host, looks_};
+  const JobStatus before = std::exchange(part.status, fresh);
+  keep_explanation(before, part.status);
   part.status.nodelist = std::move(nodelist);
+  part.batch_host = record.batch_host;
+  part.demand = record.demand;
+  part.look = looks_;
 }
 
 void Family::add_seen(std::span<const Record* const> records) {
@@ -73,9 +84,10 @@ void Family::observe(std::span<const Record* const> records, std::chrono::sys_se
   replaced_ = replaced_ || std::ranges::any_of(
                                records, [&](const Record* record) { return is_stranger(*record); });
   ++looks_;
+  stamp_ = 0;
   history_ = {};
   unsplit_ = {};
-  unsplit_status_.reset();
+  const std::unique_ptr<Part> shared_before = std::move(shared_);
   on_controller_ = !records.empty() && !replaced_;
   if (!on_controller_) {
     // Such a reply has no time in it, so any number of tasks may have come and gone.
@@ -84,9 +96,11 @@ void Family::observe(std::span<const Record* const> records, std::chrono::sys_se
   }
   for (const Record* record : records) {
     identify(*record);
+    stamp_ += record->stamp;
     if (record->unsplit) {
       unsplit_ = *record->unsplit;
-      unsplit_status_ = record->status;
+      shared_ = std::make_unique<Part>(Part{record->status, "", looks_, record->demand});
+      if (shared_before) keep_explanation(shared_before->status, shared_->status);
     } else {
       keep(*record);
     }
@@ -94,11 +108,12 @@ void Family::observe(std::span<const Record* const> records, std::chrono::sys_se
   add_seen(records);
   std::erase_if(parts_, [&](const auto& part) { return unsplit_.contains(part.first); });
   if (last_look_) {
-    between_looks_ = std::max(between_looks_, time - *last_look_);
+    between_looks_ = std::max(between_looks_, time - *last_look_ - unchanged_for_);
   } else {
     before_first_look_ = age_of(records, time);
   }
   last_look_ = time;
+  unchanged_for_ = {};
 }
 
 void Family::observe(const Snapshot& reply) { observe(pointers_to(reply.records), reply.time); }
@@ -120,7 +135,7 @@ void Family::keep_past(const Record& record) {
   const JobStatus& past = record.status;
   const std::uint32_t key = key_of(past.job);
   if (unsplit_.contains(key)) return;
-  const auto [entry, added] = parts_.try_emplace(key, Part{past, "", 0});
+  const auto [entry, added] = parts_.try_emplace(key, Part{past, record.batch_host, 0});
   Part& part = entry->second;
   if (added || current(part)) return;
   const bool later_attempt = past.restarts > part.status.restarts;
@@ -136,7 +151,7 @@ void Family::keep_past(const Record& record) {
     part.status.stdout_path = std::move(before.stdout_path);
     part.status.stderr_path = std::move(before.stderr_path);
   }
-  if (past.start_time != before.start_time) part.batch_host.clear();
+  if (past.start_time != before.start_time) part.batch_host = record.batch_host;
 }
 
 void Family::recall(std::span<const PastJob> jobs, std::optional<Backlog> backlog) {
@@ -167,7 +182,12 @@ void Family::keep_past_unsplit(const Record& record) {
   if (!last_look_ && !submitted_) seen_ = seen_ | listed;
   if (!record.status.finished) return;
   unsplit_ = (listed & indices()) - recorded_tasks();
-  unsplit_status_ = record.status;
+  shared_ = std::make_unique<Part>(Part{record.status, "", 0});
+}
+
+void Family::explain(const std::function<void(JobStatus&, const Demand*)>& add) {
+  for (auto& [key, part] : parts_) add(part.status, part.demand.get());
+  if (shared_) add(shared_->status, shared_->demand.get());
 }
 
 IndexSet Family::recorded_tasks() const {

@@ -2,7 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +23,7 @@ class Family {
     std::string batch_host;
     /// The controller's last reply that had it; 0 if it came from accounting.
     std::size_t look = 0;
+    std::shared_ptr<const Demand> demand{};
   };
 
   /// What accounting said after the last look.
@@ -46,10 +49,18 @@ class Family {
   void observe(std::span<const Record* const> records, std::chrono::sys_seconds time);
   void observe(const Snapshot& reply);
 
+  /// The sum of the last reply's stamps.
+  [[nodiscard]] std::uint64_t stamp() const { return stamp_; }
+  /// So long after the last reply, the stamp was still the same.
+  void unchanged_for(std::chrono::seconds time) { unchanged_for_ = time; }
+
   /// Takes the jobs that accounting has under the number, oldest first.
   void recall(std::span<const PastJob> jobs, std::optional<Backlog> backlog = {});
   void recall_failed(JobError why) { history_ = {.asked = true, .failure = std::move(why)}; }
   [[nodiscard]] const History& history() const { return history_; }
+
+  /// Lets the caller fill in each status's `detail` and `cancelled_by`.
+  void explain(const std::function<void(JobStatus&, const Demand*)>& add);
 
   /// An older job is not this one.
   void submitted_after(std::chrono::sys_seconds time) { not_before_ = time; }
@@ -71,7 +82,7 @@ class Family {
   /// The tasks that share a record, and that record's status; null if there is none.
   [[nodiscard]] const IndexSet& unsplit() const { return unsplit_; }
   [[nodiscard]] const JobStatus* unsplit_status() const {
-    return unsplit_status_ ? &*unsplit_status_ : nullptr;
+    return shared_ ? &shared_->status : nullptr;
   }
 
   [[nodiscard]] const IndexSet& seen() const { return seen_; }
@@ -110,6 +121,7 @@ class Family {
   std::optional<std::chrono::sys_seconds> first_submit_;
   std::chrono::sys_seconds not_before_{};
   std::size_t looks_ = 1;
+  std::uint64_t stamp_ = 0;
   bool on_controller_ = false;
   /// Another job has the number now.
   bool replaced_ = false;
@@ -117,13 +129,14 @@ class Family {
 
   std::map<std::uint32_t, Part> parts_;
   IndexSet unsplit_;
-  std::optional<JobStatus> unsplit_status_;
+  std::unique_ptr<Part> shared_;
   IndexSet seen_;
   std::optional<IndexSet> submitted_;
 
   // The longest times in which a task could have run and been purged unseen.
   std::optional<std::chrono::seconds> before_first_look_;
   std::chrono::seconds between_looks_{};
+  std::chrono::seconds unchanged_for_{};
   std::optional<std::chrono::sys_seconds> last_look_;
   std::optional<std::chrono::seconds> min_job_age_;
 };

@@ -102,6 +102,14 @@ std::vector<Ledger*> pointers_to(std::span<Ledger> ledgers) {
   return pointers;
 }
 
+std::map<std::string, std::vector<Ledger*>> by_cluster(std::span<Ledger* const> ledgers) {
+  std::map<std::string, std::vector<Ledger*>> groups;
+  for (Ledger* ledger : ledgers) {
+    if (!ledger->failure()) groups[ledger->job().cluster].push_back(ledger);
+  }
+  return groups;
+}
+
 std::vector<Family*> families_of(std::span<Ledger* const> ledgers) {
   std::vector<Family*> families;
   families.reserve(ledgers.size());

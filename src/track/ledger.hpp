@@ -29,6 +29,13 @@ class Ledger {
   [[nodiscard]] const JobId& job() const;
   [[nodiscard]] Family& family() const { return *family_; }
 
+  /// The same for one of its tasks.
+  [[nodiscard]] Ledger task(std::uint32_t index) const {
+    return {{.cluster = job().cluster, .id = job().id, .task = index}, family_};
+  }
+  /// Empty unless it is an array.
+  [[nodiscard]] IndexSet asked_tasks() const;
+
   /// Records that there will be no answer.
   void give_up(JobError error) { failure_ = std::move(error); }
   [[nodiscard]] const std::optional<JobError>& failure() const { return failure_; }
@@ -54,7 +61,6 @@ class Ledger {
   /// Says so if the reference asks for a kind of part that the job does not have.
   [[nodiscard]] std::optional<std::string> mismatch() const;
   void each_part(const std::function<void(const Family::Part&)>& visit) const;
-  [[nodiscard]] IndexSet asked_tasks() const;
   [[nodiscard]] IndexSet missing_tasks() const;
 
   JobId job_;
@@ -63,6 +69,9 @@ class Ledger {
 };
 
 std::vector<Ledger*> pointers_to(std::span<Ledger> ledgers);
+
+/// Those that have not been given up.
+std::map<std::string, std::vector<Ledger*>> by_cluster(std::span<Ledger* const> ledgers);
 
 /// Each family once.
 std::vector<Family*> families_of(std::span<Ledger* const> ledgers);

@@ -71,8 +71,8 @@ class Ledger::Report {
 
   void fill_in(JobStatus& status, std::string_view batch_host) {
     if (merge_hosts_ == nullptr) return;
-    status.stdout_path = expand_file_pattern(status.stdout_path, status, batch_host);
-    status.stderr_path = expand_file_pattern(status.stderr_path, status, batch_host);
+    status.stdout_path = expand_file_pattern(status.stdout_path, status, {batch_host});
+    status.stderr_path = expand_file_pattern(status.stderr_path, status, {batch_host});
     if (status.nodelist.empty()) return;
     const auto [hosts, added] = expanded_.try_emplace(status.nodelist);
     if (added) hosts->second = merge_hosts_({&status.nodelist, 1}).names;

@@ -33,6 +33,9 @@ class Schedule {
   void polled(Time started, Time now, bool changed, bool trusts_push);
   void poll_by(Time time) { next_poll_ = std::min(next_poll_, time); }
 
+  /// Neither the caller nor the site has set the gap.
+  [[nodiscard]] bool adapts() const { return !bounds_.fixed && bounds_.site_floor == Gap{}; }
+
   void pushed(Time now);
   /// `again` says that a job is still cleaning up.
   void chased(Time now, bool again);

@@ -32,29 +32,35 @@ void Watcher::add_cluster(const std::string& name, const Schedule& schedule, boo
   clusters_.emplace(name, Cluster{.schedule = schedule, .push_proved = push_proved});
 }
 
-void Watcher::add_job(const JobId& job, bool pushed, bool fresh, bool is_array, Time now) {
-  const std::size_t number = jobs_.size();
-  jobs_.push_back({.cluster = job.cluster, .pushed = pushed, .is_array = is_array});
+std::size_t Watcher::add_job(const JobId& job, bool pushed, bool fresh, bool is_array, Time now) {
+  const std::size_t number = added_++;
+  jobs_[number] = {.cluster = job.cluster, .pushed = pushed, .is_array = is_array};
   ++unfinished_;
   Cluster& cluster = clusters_.at(job.cluster);
   if (cluster.active.empty() && fresh) cluster.schedule.polled(now, now, true, false);
   if (!fresh) cluster.schedule.poll_by(now);
   cluster.active.push_back(number);
-  if (!pushed) return;
+  if (!pushed) return number;
   ++cluster.awaiting_push;
   pushed_by_id_.emplace(job.id, number);
   if (is_array) pushed_families_.push_back(number);
+  return number;
+}
+
+void Watcher::hinted(const std::string& cluster, Time now) {
+  Schedule& schedule = clusters_.at(cluster).schedule;
+  if (schedule.adapts()) schedule.poll_by(now);
 }
 
 Watcher::Look Watcher::next(const std::function<Budget(const std::string&)>& budget_of) const {
   Look earliest{.due = Time::max(), .cluster = ""};
   for (const auto& [name, cluster] : clusters_) {
-    if (cluster.active.empty()) continue;
+    if (cluster.active.empty() && aim_ != Aim::newcomers) continue;
     const Budget budget = budget_of(name);
     const std::size_t kept = cluster.awaiting_push > 0 ? kept_for_chase : 0;
+    const std::size_t poll_cost = aim_ == Aim::newcomers ? 1 : cost_of(cluster.active.size());
     // Like a plain status, a wait's first look never queues.
-    const Time afforded =
-        cluster.looked ? budget.available(cost_of(cluster.active.size()) + kept) : Time{};
+    const Time afforded = cluster.looked ? budget.available(poll_cost + kept) : Time{};
     if (const Time due = std::max(cluster.schedule.next_poll(), afforded); due < earliest.due) {
       earliest = {due, name, false};
     }
@@ -68,12 +74,12 @@ Watcher::Look Watcher::next(const std::function<Budget(const std::string&)>& bud
 
 std::vector<std::size_t> Watcher::jobs_of(const Look& look) const {
   std::vector<std::size_t> numbers = clusters_.at(look.cluster).active;
-  if (look.chase) std::erase_if(numbers, [&](std::size_t job) { return !jobs_[job].chased; });
+  if (look.chase) std::erase_if(numbers, [&](std::size_t job) { return !jobs_.at(job).chased; });
   return numbers;
 }
 
 void Watcher::finish(std::size_t job, const JobStatus& status) {
-  jobs_[job].done = true;
+  jobs_.at(job).done = true;
   --unfinished_;
   // Of several that one look finds, the first is the one that got there first.
   const auto reached = options_.until == Until::started ? status.start_time : status.end_time;
@@ -95,7 +101,7 @@ void Watcher::watch_pending(Job& job, const JobStatus& status, Time now) {
 }
 
 void Watcher::observe(std::size_t number, const JobStatus& status, Doubt doubt, Time now) {
-  Job& job = jobs_[number];
+  Job& job = jobs_.at(number);
   std::string fingerprint = fingerprint_of(status);
   if (fingerprint != job.fingerprint) clusters_.at(job.cluster).changed = true;
   job.fingerprint = std::move(fingerprint);
@@ -113,10 +119,10 @@ void Watcher::observe(std::size_t number, const JobStatus& status, Doubt doubt, 
 
 void Watcher::looked(const Look& look, Time started, Time now) {
   Cluster& cluster = clusters_.at(look.cluster);
-  std::erase_if(cluster.active, [&](std::size_t job) { return jobs_[job].done; });
+  std::erase_if(cluster.active, [&](std::size_t job) { return jobs_.at(job).done; });
   const auto count = [&](auto holds) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(cluster.active, [&](std::size_t job) { return holds(jobs_[job]); }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        cluster.active, [&](std::size_t job) { return holds(jobs_.at(job)); }));
   };
   cluster.awaiting_push = count([](const Job& job) { return job.pushed; });
   cluster.chased = count([](const Job& job) { return job.chased; });
@@ -125,13 +131,14 @@ void Watcher::looked(const Look& look, Time started, Time now) {
     return;
   }
   // An array's push comes only at its end, and its tasks are purged before that.
-  const bool trusts_push = cluster.push_proved && options_.until == Until::finished &&
+  const bool trusts_push = cluster.push_proved && aim_ == Aim::end &&
+                           options_.until == Until::finished &&
                            count([](const Job& job) { return !job.pushed || job.is_array; }) == 0;
   cluster.schedule.polled(started, now, cluster.changed, trusts_push);
   cluster.looked = true;
   cluster.changed = false;
   for (const std::size_t job : cluster.active) {
-    const auto since = jobs_[job].pending_since;
+    const auto since = jobs_.at(job).pending_since;
     if (since && options_.max_pending && *since + *options_.max_pending > now) {
       cluster.schedule.poll_by(*since + *options_.max_pending);
     }
@@ -139,7 +146,7 @@ void Watcher::looked(const Look& look, Time started, Time now) {
 }
 
 void Watcher::chase(std::size_t number, Time now) {
-  Job& job = jobs_[number];
+  Job& job = jobs_.at(number);
   if (job.done) return;
   Cluster& cluster = clusters_.at(job.cluster);
   if (!job.chased) ++cluster.chased;
@@ -150,7 +157,7 @@ void Watcher::chase(std::size_t number, Time now) {
 void Watcher::pushed(std::uint32_t raw_id, Time now) {
   const auto [first, last] = pushed_by_id_.equal_range(raw_id);
   for (auto named = first; named != last; ++named) {
-    clusters_.at(jobs_[named->second].cluster).push_proved = true;
+    clusters_.at(jobs_.at(named->second).cluster).push_proved = true;
     chase(named->second, now);
   }
   if (first != last) return;
@@ -158,7 +165,7 @@ void Watcher::pushed(std::uint32_t raw_id, Time now) {
 }
 
 std::optional<WaitEnd> Watcher::verdict(Time now) const {
-  if (unfinished_ == 0 || first_) return WaitEnd::done;
+  if (aim_ != Aim::newcomers && (unfinished_ == 0 || first_)) return WaitEnd::done;
   if (options_.stop.stop_requested()) return WaitEnd::stopped;
   if (pending_too_long_) return WaitEnd::pending_too_long;
   if (options_.deadline && now >= *options_.deadline) return WaitEnd::timed_out;

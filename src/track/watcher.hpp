@@ -32,13 +32,29 @@ class Watcher {
     bool chase = false;
   };
 
-  explicit Watcher(WaitOptions options) : options_(std::move(options)) {}
+  /// What the caller wants to hear of.
+  enum class Aim : std::uint8_t {
+    /// Only the event that ends the wait.
+    end,
+    /// Each change, so a push does not replace polls.
+    changes,
+    /// New jobs too, so polls go on when no job is left.
+    newcomers,
+  };
+
+  explicit Watcher(WaitOptions options, Aim aim = Aim::end)
+      : options_(std::move(options)), aim_(aim) {}
 
   /// `push_proved` says that a push has reached this process before.
   void add_cluster(const std::string& name, const Schedule& schedule, bool push_proved);
   /// Jobs are numbered in the order added. For one that is `fresh` from its submission, with a
   /// push to come, there is nothing to see yet.
-  void add_job(const JobId& job, bool pushed, bool fresh, bool is_array, Time now);
+  std::size_t add_job(const JobId& job, bool pushed, bool fresh, bool is_array, Time now);
+  /// For a job that is done and was not pushed, after its look has ended.
+  void forget_job(std::size_t job) { jobs_.erase(job); }
+  void forget_cluster(const std::string& name) { clusters_.erase(name); }
+  /// Something outside Slurm suggests that a job has changed.
+  void hinted(const std::string& cluster, Time now);
 
   /// The next look that the budgets allow. There must be no verdict yet.
   [[nodiscard]] Look next(const std::function<Budget(const std::string&)>& budget_of) const;
@@ -50,7 +66,7 @@ class Watcher {
   void looked(const Look& look, Time started, Time now);
   void pushed(std::uint32_t raw_id, Time now);
 
-  [[nodiscard]] bool done(std::size_t job) const { return jobs_[job].done; }
+  [[nodiscard]] bool done(std::size_t job) const { return jobs_.at(job).done; }
   [[nodiscard]] std::optional<WaitEnd> verdict(Time now) const;
   /// With `any`, the job that ended the wait.
   [[nodiscard]] std::optional<std::size_t> first() const { return first_; }
@@ -82,7 +98,9 @@ class Watcher {
   void chase(std::size_t number, Time now);
 
   WaitOptions options_;
-  std::vector<Job> jobs_;
+  Aim aim_;
+  std::unordered_map<std::size_t, Job> jobs_;
+  std::size_t added_ = 0;
   std::map<std::string, Cluster> clusters_;
   std::unordered_multimap<std::uint32_t, std::size_t> pushed_by_id_;
   /// Arrays and heterogeneous jobs, whose push may carry the number of any part.

@@ -1,6 +1,7 @@
 // Jobs that the controller has forgotten.
 
 #include <csignal>
+#include <regex>
 
 #include "cluster/common.hpp"
 
@@ -11,6 +12,9 @@ const std::string quick_purge = "MinJobAge=2";
 /// The controller's answer, without what accounting does not keep.
 Json as_accounting_keeps(Json status) {
   status.erase("source");
+  // A controller that restarts tells accounting of each ending again, without who cancelled it.
+  status["explanation"] =
+      std::regex_replace(status["explanation"].get<std::string>(), std::regex(" by labuser"), "");
   if (status["reason"] != "OutputFileError") status["reason"] = nullptr;
   if (!slurm_since(24, 5)) {
     status["stdout"] = status["stderr"] = nullptr;

@@ -62,8 +62,8 @@ TEST_CASE("an output pattern is expanded whole, or not at all") {
   task.job = {.id = 12, .task = 7};
   task.name = "fit";
   task.work_dir = "/w";
-  CHECK(expand_file_pattern("%x-%A_%3a.%%", task, "") == "/w/fit-12_007.%");
-  CHECK(expand_file_pattern("/a\\%j", task, "") == "/a%j");
-  CHECK(expand_file_pattern("%j", task, "").empty());
-  CHECK(expand_file_pattern("%N", task, "").empty());
+  CHECK(expand_file_pattern("%x-%A_%3a.%%", task) == "/w/fit-12_007.%");
+  CHECK(expand_file_pattern(canonical_pattern("/a\\%j", 2411), task) == "/a%j");
+  CHECK(expand_file_pattern("%j", task).empty());
+  CHECK(expand_file_pattern("%N", task).empty());
 }

@@ -12,12 +12,12 @@ using namespace std::chrono_literals;
 
 std::string row(std::string_view id, int raw, std::string_view state, int submit,
                 std::string_view ending = "0:0") {
-  return fmt::format("{}|{}|{}|{}|0:0|n1|1|u|p|{}|{}|{}|1|1-02:03:04||j|/w|sbatch j||||\n", id, raw,
-                     state, ending, submit, submit + 1, submit + 2);
+  return fmt::format("{}|{}|{}|{}|0:0|n1|1|u|p|{}|{}|{}|1|1-02:03:04||j|/w|sbatch j|5|mem=2G||||\n",
+                     id, raw, state, ending, submit, submit + 1, submit + 2);
 }
 
 std::vector<PastJob> jobs_in(const std::string& text) {
-  return history::sort_into_jobs(history::read_rows(text, {.delimiter = "|"}), "alpha", {7})[7];
+  return history::sort_into_jobs(history::read_rows(text, {"|", 2411}), "alpha", {7})[7];
 }
 
 JobStatus status_in(const std::string& text) { return jobs_in(text).back().records.front().status; }
@@ -52,8 +52,8 @@ TEST_CASE("accounting's out-of-memory kill has failed, and has no signal 125") {
 TEST_CASE("a job's use is its own CPU time, and the highest memory among its steps") {
   const JobStatus status =
       status_in(row("7", 7, "COMPLETED", 10) +
-                "7.0|7.0|COMPLETED|0:0||n1||||11|11|12|1|00:01.500|2.50K|a||||||\n"
-                "7.1|7.1|COMPLETED|0:0||n1||||11|11|12|1|00:01.500|2000|b||||||\n");
+                "7.0|7.0|COMPLETED|0:0||n1||||11|11|12|1|00:01.500|2.50K|a||||||||\n"
+                "7.1|7.1|COMPLETED|0:0||n1||||11|11|12|1|00:01.500|2000|b||||||||\n");
   CHECK(status.usage.cpu_time == 26h + 3min + 4s);
   CHECK(status.usage.peak_memory_bytes == 2560);
 }
