@@ -1,6 +1,6 @@
 include(Catch)
 
-add_library(test_support STATIC support/lab.cpp support/private_cluster.cpp)
+add_library(test_support STATIC support/lab.cpp support/private_cluster.cpp support/terminal.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC
   COMMAND_FOLDER="$<TARGET_FILE_DIR:sdirect_command>" TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")

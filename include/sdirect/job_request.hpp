@@ -51,7 +51,7 @@ struct SDIRECT_API JobRequest {
 
   /// Runs a program with exactly these arguments, under the program's name. Throws BadInput if
   /// there are no words.
-  static JobRequest from_program(std::vector<std::string> words);
+  static JobRequest from_program(const std::vector<std::string>& words);
 
   /// Sets any sbatch option by its long name. Name and value are checked on submission.
   JobRequest& set(std::string_view option, std::optional<std::string> value = std::nullopt);

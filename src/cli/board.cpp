@@ -62,8 +62,11 @@ Lines Board::draw(const Terminal& terminal) const {
   for (const JobRow* row : rows) row->add_to(table);
   Lines lines;
   if (!rows.empty() && table.least_width() < inner.columns) {
-    table.render(inner, Table::Overflow::cut,
-                 [&](std::string_view line) { lines.emplace_back(line); });
+    for (const Table::Overflow overflow : {Table::Overflow::wrap, Table::Overflow::cut}) {
+      lines.clear();
+      table.render(inner, overflow, [&](std::string_view line) { lines.emplace_back(line); });
+      if (lines.size() + other_lines - 1 <= terminal.rows) break;
+    }
     if (const std::size_t rest = entries_.size() + dropped_ - rows.size(); rest > 0)
       lines.push_back(shortened(fmt::format("and {} more", rest), inner.columns));
   }

@@ -141,7 +141,9 @@ std::string zsh_operands(const Command& command) {
   if (takes_jobs(command)) return "'*:job:_sdirect_jobs'";
   if (command.operands == Operands::word) return fmt::format("':word:({})'", words_for(command));
   if (command.operands == Operands::script) return "'*:script:_files'";
-  return command.operands == Operands::program ? "'*::command:_normal'" : "";
+  return command.operands == Operands::program
+             ? "'(-)1:program:_command_names -e' '*:argument:_files'"
+             : "";
 }
 
 void print_zsh() {

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t gap = 2;
 // One long cell should not push every other row apart.
 constexpr std::size_t widest = 40;
-constexpr std::size_t room_for_last = 36;
+constexpr std::size_t room_for_last = 34;
 
 /// Of all but the last. A column that is left out has the width 0.
 std::size_t total_of(const std::vector<std::size_t>& widths) {
@@ -89,7 +89,7 @@ std::vector<std::size_t> Table::widths_for(const std::optional<Terminal>& termin
   }
   shrink_to(24, wanted);
   const std::size_t needed = std::min(wanted, room_for_last);
-  shrink_to(14, needed);
+  shrink_to(12, needed);
   for (auto spare = std::ranges::max(columns_, {}, &Column::spare).spare;
        spare > 0 && exceeds(needed); --spare) {
     for (std::size_t at = 0; at < widths.size(); ++at) {

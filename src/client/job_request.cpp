@@ -1,5 +1,6 @@
 #include "sdirect/job_request.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -25,6 +26,18 @@ fs::path locate_script(const fs::path& path, const fs::path& first_folder) {
     if (fs::exists(candidate, ignored)) return candidate;
   }
   return path;
+}
+
+/// In plain ASCII on one line, so that nothing that reads a script can take it for anything else.
+std::string quoted_for_bash(std::string_view word) {
+  std::string text = "$'";
+  for (const char letter : word) {
+    if (letter == '\0') throw BadInput("a program's argument cannot hold a NUL byte");
+    const bool plain = letter >= ' ' && letter <= '~' && letter != '\'' && letter != '\\';
+    text += plain ? std::string(1, letter)
+                  : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
+  }
+  return text + "'";
 }
 
 }  // namespace
@@ -54,13 +67,15 @@ JobRequest JobRequest::from_command(std::string command) {
   return request;
 }
 
-JobRequest JobRequest::from_program(std::vector<std::string> words) {
+JobRequest JobRequest::from_program(const std::vector<std::string>& words) {
   if (words.empty() || words.front().empty()) throw BadInput("there is no program to run");
   // Not sh, which may drop the functions that a module system has exported.
-  JobRequest request = from_text("#!/usr/bin/env bash\nexec -- \"$@\"\n");
+  std::string script = "#!/usr/bin/env bash\nexec --";
+  // Not as the script's arguments, of which sbatch drops each that is a colon.
+  for (const std::string& word : words) script.append(" ").append(quoted_for_bash(word));
+  JobRequest request = from_text(script + "\n");
   const std::string name = fs::path(words.front()).filename();
   if (!name.empty()) request.set("job-name", name);
-  request.arguments = std::move(words);
   return request;
 }
 

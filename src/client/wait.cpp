@@ -213,7 +213,13 @@ bool Wait::glance(const std::string& cluster, std::span<Ledger* const> ledgers) 
 /// Adds the newcomers to `jobs`, and gives the number of records that came.
 std::size_t Wait::survey(const std::string& cluster, std::vector<std::size_t>& jobs) {
   const std::vector<Ledger*> ledgers = ledgers_of(jobs);
-  Survey survey(cluster, {.few = Watcher::few, .recall = {.live = false}, .limit = limit_});
+  // A caller who is shown a live array needs its purged tasks too.
+  Clock::time_point& next_recall = clusters_.at(cluster).next_recall;
+  const bool live = (chore_ || options_->on_change) && Clock::now() >= next_recall;
+  if (live) next_recall = Clock::now() + 1min;
+  Survey survey(cluster, {.few = Watcher::few,
+                          .recall = {.live = live, .scripts_of_live = !roster_},
+                          .limit = limit_});
   try {
     if (roster_) {
       roster_->begin_listing(cluster);

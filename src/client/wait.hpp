@@ -61,6 +61,7 @@ class Wait {
     bool optional = false;
     std::optional<JobError> outage{};
     Glances glances{};
+    Clock::time_point next_recall{};
   };
 
   void add_cluster(const std::string& name);

@@ -77,6 +77,11 @@ std::vector<std::string> check_accounting(Examination& exam) {
     } else {
       exam.report({"accounting", Health::ok, "slurmdbd and sacct answer"});
     }
+    for (const std::string& name : slurm::clusters_without_address(exam.limit)) {
+      if (name == site.cluster || exam.session.names_clusters()) continue;
+      exam.report({"clusters", Health::warning, "accounting has no address for " + name,
+                   "unless it has been retired, its controller is down: tell the administrators"});
+    }
     return clusters;
   } catch (const Error& error) {
     exam.report({"accounting", Health::problem, error.what(),

@@ -141,9 +141,12 @@ std::string ending(const JobStatus& status) {
 
 std::string of_array(const JobStatus& status) {
   std::string text;
+  // The worst first, so that a line that is cut short still has it.
   for (const auto& [state, count] : status.counts)
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, to_lower(to_string(state)));
-  if (status.detail.empty() && !status.cancelled_by.empty()) return text + " (by " + status.cancelled_by + ")";
+    text.insert(
+        0, fmt::format("{} {}{}", count, to_lower(to_string(state)), text.empty() ? "" : ", "));
+  if (status.detail.empty() && !status.cancelled_by.empty())
+    return text + " (by " + status.cancelled_by + ")";
   return status.detail.empty() ? text : text + "; " + status.detail;
 }
 

@@ -60,10 +60,10 @@ slurmdb_cluster_rec_t* find_cluster(const std::string& name) {
   return ready.insert(found).first->second.get();
 }
 
-std::vector<std::string> registered_clusters() {
+std::vector<std::string> known_clusters(bool registered) {
   std::vector<std::string> names;
   for (const auto& [name, cluster] : load_directory("list the clusters")) {
-    if (cluster->control_port != 0) names.push_back(name);
+    if ((cluster->control_port != 0) == registered) names.push_back(name);
   }
   return names;
 }
@@ -99,11 +99,15 @@ std::vector<std::string> federation_of(const std::string& cluster, const Limit& 
   });
 }
 
+std::vector<std::string> clusters_without_address(const Limit& limit) {
+  return through_gate(no_cluster, Access::read, limit, [] { return known_clusters(false); });
+}
+
 std::vector<std::string> cluster_names(const std::string& list, const Limit& limit) {
   const std::string lower = to_lower(list);
   if (lower == "all") {
     if (!site().has_accounting) return {site().cluster};
-    return through_gate(no_cluster, Access::read, limit, registered_clusters);
+    return through_gate(no_cluster, Access::read, limit, [] { return known_clusters(true); });
   }
   std::vector<std::string> names;
   for (const std::string_view name : items(lower, ", ")) {

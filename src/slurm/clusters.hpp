@@ -27,6 +27,9 @@ void forget_cluster_address(const std::string& name);
 /// The members of the federation that a cluster is in, if any. One request.
 std::vector<std::string> federation_of(const std::string& cluster, const Limit& limit = {});
 
+/// Those that accounting knows, but whose controllers are not connected to it. "all" omits them.
+std::vector<std::string> clusters_without_address(const Limit& limit);
+
 /// The names in "alpha,beta", each once. Only "all" asks accounting.
 std::vector<std::string> cluster_names(const std::string& list, const Limit& limit = {});
 

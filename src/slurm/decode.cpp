@@ -169,10 +169,21 @@ void decode_paths(const slurm_job_info_t& job, JobStatus& status) {
   status.stderr_path = job.std_err != nullptr ? canonical(job.std_err) : status.stdout_path;
 }
 
+std::string conditions_of(const slurm_job_info_t& job) {
+  constexpr std::string_view usual_mark = "(unfulfilled)";
+  std::string conditions;
+  std::string_view rest = view_of(job.dependency);
+  for (auto at = rest.find(usual_mark); at != std::string_view::npos; at = rest.find(usual_mark)) {
+    conditions += rest.substr(0, at);
+    rest.remove_prefix(at + usual_mark.size());
+  }
+  return conditions.append(rest);
+}
+
 std::string detail_of(const slurm_job_info_t& job) {
   switch (job.state_reason) {
     case WAIT_DEPENDENCY:
-    case WAIT_DEP_INVALID: return text_of(job.dependency);
+    case WAIT_DEP_INVALID: return conditions_of(job);
     case WAIT_LICENSES: return text_of(job.licenses);
     case WAIT_RESERVATION: return text_of(job.resv_name);
     case WAIT_ARRAY_TASK_LIMIT: return fmt::format("{} may run at once", job.array_max_tasks);

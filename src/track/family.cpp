@@ -172,6 +172,8 @@ void Family::recall(std::span<const PastJob> jobs, std::optional<Backlog> backlo
     history_.whole = history_.whole && (on_controller_ || record.status.finished);
   }
   add_seen(recorded);
+  // Whatever task is missing by now never ran, and later looks need not doubt it again.
+  if (on_controller_ && history_.whole) before_first_look_ = between_looks_ = {};
   if (!on_controller_ && shared != nullptr) keep_past_unsplit(*shared);
 }
 

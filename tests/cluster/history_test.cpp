@@ -13,8 +13,8 @@ const std::string quick_purge = "MinJobAge=2";
 Json as_accounting_keeps(Json status) {
   status.erase("source");
   // A controller that restarts tells accounting of each ending again, without who cancelled it.
-  status["explanation"] =
-      std::regex_replace(status["explanation"].get<std::string>(), std::regex(" by labuser"), "");
+  status["explanation"] = std::regex_replace(status["explanation"].get<std::string>(),
+                                             std::regex(R"( \(?by labuser\)?)"), "");
   if (status["reason"] != "OutputFileError") status["reason"] = nullptr;
   if (!slurm_since(24, 5)) {
     status["stdout"] = status["stderr"] = nullptr;
@@ -288,6 +288,6 @@ LAB_TEST("history lists past jobs with what they used") {
   CHECK(used["cpu_seconds"] >= 1);
   CHECK(used["peak_memory_bytes"] > 30'000'000);
   CHECK(used["peak_memory_bytes"] < 300'000'000);
-  CHECK_THAT(must("sdirect history"), says("ELAPSED") && says("1 completed, 2 failed"));
+  CHECK_THAT(must("sdirect history"), says("ELAPSED") && says("2 failed, 1 completed"));
   CHECK_THAT(sh("sdirect history -M nowhere").err, says("there is no cluster"));
 }

@@ -117,13 +117,16 @@ std::span<const ParserProperties> parser_properties() {
         "--hint=nomultithread"},
        accepted<options>},
       {"sacct-rows",
-       {"7|7|CANCELLED by 1|0:0|0:0|n[1-2]|1|u|p|10|11|12|1|00:01.500||j|/w|sbatch j|5|mem=1.50G||||\n"
+       {"7|7|CANCELLED by 1|0:0|0:0|n[1-2]|1|u|p|10|11|12|1|00:01.500||j|/w|sbatch "
+        "j|5|mem=1.50G||||\n"
         "7.batch|7.batch|CANCELLED|0:15||n1||||11|11|12|1|00:01.500|1024|batch||||||||\n",
-        "7_1|8|REQUEUED|0:0|0:0|n1|1|u|p|10|11|12|1|1-00:00:01||j|/w|sbatch -a1-3 j|5|mem=1.50G||||\n"
-        "7_1|8|COMPLETED|0:0|0:0|n1|1|u|p|13|14|15|1|00:00:00||j|/w|sbatch -a1-3 j|5|mem=1.50G||||\n"
+        "7_1|8|REQUEUED|0:0|0:0|n1|1|u|p|10|11|12|1|1-00:00:01||j|/w|sbatch -a1-3 "
+        "j|5|mem=1.50G||||\n"
+        "7_1|8|COMPLETED|0:0|0:0|n1|1|u|p|13|14|15|1|00:00:00||j|/w|sbatch -a1-3 "
+        "j|5|mem=1.50G||||\n"
         "7_[2-3%1]|7|CANCELLED|0:0|0:0|None assigned|1|u|p|10|None|12|0|00:00:00||j|/w|sbatch "
         "-a1-3 j|5|mem=1.50G||||\n",
-        "7+0|7|FAILED|3:0|0:0|n1|1|u|p|10|11|12|1|00:00:00||j|/w|sbatch j||o|e|\n"
+        "7+0|7|FAILED|3:0|0:0|n1|1|u|p|10|11|12|1|00:00:00||j|/w|sbatch j||||o|e|\n"
         "7+1|8|COMPLETED|0:0|0:0|n2|1|u|p|10|11|12|1|00:00:00||j|/w|sbatch j|5|mem=1.50G||||\n"},
        accepted<sacct_rows>},
       {"submit-lines",
