@@ -27,6 +27,10 @@ struct ClientOptions {
   /// Gets what a user should hear but is no result: a variable that lost, an outage, a message
   /// from the controller. Called on the thread that made the call.
   std::function<void(const std::string&)> on_notice{};
+  /// Lets status() and own_jobs() answer from a listing up to so old, which all of the user's
+  /// processes on this host share. They then leave out StatusOptions::explain, and Slurm's
+  /// configuration is read only when a call needs it.
+  std::optional<std::chrono::milliseconds> max_age{};
 };
 
 struct StatusOptions {
@@ -37,6 +41,9 @@ struct StatusOptions {
   /// Find out the numbers of a limit that keeps a job waiting, and who cancelled one. Only such
   /// jobs cost more: up to three requests, and a run of sacct.
   bool explain = true;
+  /// With `tasks`: neighbours that share one record come as one entry, with their indices in
+  /// job.tasks and no paths. For a large array that waits, this is far cheaper.
+  bool group_tasks = false;
 };
 
 struct HistoryOptions {

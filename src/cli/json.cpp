@@ -13,6 +13,27 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+// What is not known is null.
+
+Json value_of(std::string_view text) { return text.empty() ? Json() : Json(text); }
+Json value_of(std::chrono::sys_seconds time) { return timestamp(time); }
+Json value_of(std::integral auto number) { return number; }
+Json value_of(const JobError& error) {
+  return {{"kind", to_string(error.kind)}, {"message", value_of(error.message)}};
+}
+Json value_of(StatusSource source) {
+  constexpr std::array sources{"", "controller", "accounting"};
+  return value_of(sources.at(static_cast<std::size_t>(source)));
+}
+template <class Value>
+Json value_of(const std::optional<Value>& value) {
+  return value ? value_of(*value) : Json();
+}
+
+// A cluster that did not answer a listing has no job to name.
+Json name_of(const JobId& job) { return job.id != 0 ? Json(job.to_string()) : Json(); }
+Json number_of(const JobId& job) { return job.id != 0 ? Json(job.id) : Json(); }
+
 /// Fills an object whose keys are known to differ, without the search that each insertion costs.
 class Object {
  public:
@@ -22,29 +43,15 @@ class Object {
     fields_.Container::emplace_back(key, std::move(value));
     return *this;
   }
-  Object& text(const char* key, std::string_view value) {
-    return add(key, value.empty() ? Json() : Json(value));
-  }
   template <class Value>
-  Object& maybe(const char* key, const std::optional<Value>& value) {
-    return add(key, value ? Json(*value) : Json());
-  }
-  Object& time(const char* key, const std::optional<std::chrono::sys_seconds>& value) {
-    return add(key, value ? Json(timestamp(*value)) : Json());
+  Object& maybe(const char* key, const Value& value) {
+    return add(key, value_of(value));
   }
   Object& job(const JobId& id) {
-    // A cluster that did not answer a listing has no job to name.
-    text("job", id.id != 0 ? id.to_string() : "").add("id", id.id != 0 ? Json(id.id) : Json());
-    return text("cluster", id.cluster);
-  }
-  Object& error(const std::optional<JobError>& error) {
-    if (!error) return add("error", nullptr);
-    return add(
-        "error",
-        Object().text("kind", to_string(error->kind)).text("message", error->message).take());
+    return add("job", name_of(id)).add("id", number_of(id)).maybe("cluster", id.cluster);
   }
   Object& route(Route route, const std::string& reason) {
-    return add("route", route == Route::direct ? "direct" : "sbatch").text("route_reason", reason);
+    return add("route", route == Route::direct ? "direct" : "sbatch").maybe("route_reason", reason);
   }
 
   Json take() { return std::move(fields_); }
@@ -65,29 +72,60 @@ Json counts_of(const JobStatus& status) {
   return counts;
 }
 
+bool is_known(const JobStatus& status) {
+  return status.state != JobState::unknown || !status.error;
+}
+
+template <auto member>
+Json field(const JobStatus& status) {
+  return value_of(status.*member);
+}
+
+struct Field {
+  const char* name;
+  Json (*read)(const JobStatus&);
+};
+
+using S = JobStatus;
 /// Everything but the tasks and components.
-Json fields_of(const JobStatus& status, WithUsage usage = WithUsage::no) {
-  constexpr std::size_t field_count = 36;
-  const bool known = status.state != JobState::unknown || !status.error;
-  Object object(field_count);
-  object.job(status.job).maybe("raw_id", status.raw_id);
-  object.maybe("index", status.job.task ? status.job.task : status.job.component);
-  object.error(status.error).text("state", to_string(status.state)).add("flags", status.flags);
-  object.add("finished", known || status.finished ? Json(status.finished) : Json());
-  object.add("succeeded", known ? Json(status.succeeded()) : Json());
-  object.maybe("exit_code", status.exit_code).maybe("signal", status.signal);
-  object.maybe("derived_exit_code", status.derived_exit_code).maybe("restarts", status.restarts);
-  object.add("nodes", status.nodes.empty() ? Json() : Json(status.nodes));
-  object.text("nodelist", status.nodelist).text("failed_node", status.failed_node);
-  object.text("name", status.name).text("user", status.user).text("partition", status.partition);
-  object.text("reason", status.reason).text("explanation", status.explanation());
-  object.text("stdout", status.stdout_path).text("stderr", status.stderr_path);
-  object.text("work_dir", status.work_dir).time("submit_time", status.submit_time);
-  object.time("start_time", status.start_time).time("end_time", status.end_time);
-  object.time("expected_start", status.expected_start);
-  constexpr std::array sources{"", "controller", "accounting"};
-  object.text("source", sources.at(static_cast<std::size_t>(status.source)));
-  object.add("counts", counts_of(status)).maybe("complete", status.complete);
+constexpr auto status_fields = std::to_array<Field>({
+    {"job", [](const S& s) { return name_of(s.job); }},
+    {"id", [](const S& s) { return number_of(s.job); }},
+    {"cluster", [](const S& s) { return value_of(s.job.cluster); }},
+    {"raw_id", field<&S::raw_id>},
+    {"index", [](const S& s) { return value_of(s.job.task ? s.job.task : s.job.component); }},
+    {"error", field<&S::error>},
+    {"state", [](const S& s) { return value_of(to_string(s.state)); }},
+    {"flags", [](const S& s) { return Json(s.flags); }},
+    {"finished", [](const S& s) { return is_known(s) || s.finished ? Json(s.finished) : Json(); }},
+    {"succeeded", [](const S& s) { return is_known(s) ? Json(s.succeeded()) : Json(); }},
+    {"exit_code", field<&S::exit_code>},
+    {"signal", field<&S::signal>},
+    {"derived_exit_code", field<&S::derived_exit_code>},
+    {"restarts", field<&S::restarts>},
+    {"nodes", [](const S& s) { return s.nodes.empty() ? Json() : Json(s.nodes); }},
+    {"nodelist", field<&S::nodelist>},
+    {"failed_node", field<&S::failed_node>},
+    {"name", field<&S::name>},
+    {"user", field<&S::user>},
+    {"partition", field<&S::partition>},
+    {"reason", field<&S::reason>},
+    {"explanation", [](const S& s) { return value_of(s.explanation()); }},
+    {"stdout", field<&S::stdout_path>},
+    {"stderr", field<&S::stderr_path>},
+    {"work_dir", field<&S::work_dir>},
+    {"submit_time", field<&S::submit_time>},
+    {"start_time", field<&S::start_time>},
+    {"end_time", field<&S::end_time>},
+    {"expected_start", field<&S::expected_start>},
+    {"source", field<&S::source>},
+    {"counts", counts_of},
+    {"complete", field<&S::complete>},
+});
+
+Json fields_of(const JobStatus& status, WithUsage usage) {
+  Object object(status_fields.size() + 3);
+  for (const auto& [name, read] : status_fields) object.add(name, read(status));
   if (usage == WithUsage::yes) {
     const auto& [elapsed, cpu_time, peak_memory] = status.usage;
     object.add("elapsed_seconds", elapsed ? Json(elapsed->count()) : Json());
@@ -107,6 +145,11 @@ void append_parts(std::string& text, const char* key, const std::vector<JobStatu
   for (const JobStatus& part : parts) text.append(dump(fields_of(part, usage))).append(",");
   text.back() = ']';
   text += '}';
+}
+
+std::size_t place_of(std::string_view name) {
+  return static_cast<std::size_t>(std::ranges::find(status_fields, name, &Field::name) -
+                                  status_fields.begin());
 }
 
 std::string plain_text(const Json& value) {
@@ -130,7 +173,7 @@ std::string to_json(const JobStatus& status, WithUsage usage) {
 
 std::string to_json(const Submission& submission) {
   Object object;
-  object.job(submission.id).error(std::nullopt).route(submission.route, submission.route_reason);
+  object.job(submission.id).add("error", nullptr).route(submission.route, submission.route_reason);
   return dump(object.add("notes", submission.notes).take());
 }
 
@@ -138,37 +181,39 @@ std::string to_json(const PreparedJob& job) {
   Json options = Json::array();
   for (const ResolvedOption& option : job.options()) {
     Object entry;
-    entry.add("component", option.component).text("name", option.name).maybe("value", option.value);
-    options.push_back(entry.text("source", option.source).take());
+    entry.add("component", option.component)
+        .maybe("name", option.name)
+        .add("value", option.value ? Json(*option.value) : Json());
+    options.push_back(entry.maybe("source", option.source).take());
   }
   Object object;
-  object.text("cluster", job.cluster()).route(job.route(), job.route_reason());
+  object.maybe("cluster", job.cluster()).route(job.route(), job.route_reason());
   return dump(object.add("options", std::move(options)).add("notes", job.notes()).take());
 }
 
 std::string to_json(const Forecast& forecast) {
   Object object;
-  object.text("cluster", forecast.cluster).time("start_time", forecast.start_time);
-  object.text("partition", forecast.partition).text("nodelist", forecast.nodelist);
+  object.maybe("cluster", forecast.cluster).maybe("start_time", forecast.start_time);
+  object.maybe("partition", forecast.partition).maybe("nodelist", forecast.nodelist);
   return dump(object.add("cpus", forecast.cpus).take());
 }
 
 std::string to_json(const ActionResult& result) {
   return dump(Object()
                   .job(result.job)
-                  .error(result.error)
-                  .text("resubmit", result.resubmit.to_string())
+                  .maybe("error", result.error)
+                  .maybe("resubmit", result.resubmit.to_string())
                   .take());
 }
 
 std::string to_json(const LogFile& file) {
-  return dump(Object().job(file.job).error(file.error).text("path", file.path).take());
+  return dump(Object().job(file.job).maybe("error", file.error).maybe("path", file.path).take());
 }
 
 std::string to_json(const Finding& finding) {
   Object object;
-  object.text("check", finding.check).text("health", to_string(finding.health));
-  return dump(object.text("message", finding.message).text("fix", finding.fix).take());
+  object.maybe("check", finding.check).maybe("health", to_string(finding.health));
+  return dump(object.maybe("message", finding.message).maybe("fix", finding.fix).take());
 }
 
 std::string nodes_to_json(const std::vector<std::string>& nodes) {
@@ -176,7 +221,6 @@ std::string nodes_to_json(const std::vector<std::string>& nodes) {
 }
 
 StatusFormat::StatusFormat(std::string_view format) {
-  const Json known = fields_of({});
   std::string text;
   while (!format.empty()) {
     const bool doubled = format.starts_with("{{") || format.starts_with("}}");
@@ -187,28 +231,28 @@ StatusFormat::StatusFormat(std::string_view format) {
     }
     const auto end = format.find('}');
     const std::string field(format.substr(1, end - 1));
-    if (end == std::string_view::npos || !known.contains(field)) {
+    const std::size_t place = place_of(field);
+    if (end == std::string_view::npos || place == status_fields.size()) {
       throw BadInput(
           fmt::format("--format: '{{{}}}' is no field; they are those of --json, as in "
                       "'{{job}} {{state}}'",
                       field));
     }
-    pieces_.push_back({std::exchange(text, {}), field});
+    pieces_.push_back({std::exchange(text, {}), place});
     format.remove_prefix(end + 1);
   }
-  pieces_.push_back({text, ""});
+  pieces_.push_back({text, status_fields.size()});
 }
 
 bool StatusFormat::has(std::string_view field) const {
-  return std::ranges::find(pieces_, field, &Piece::field) != pieces_.end();
+  return std::ranges::find(pieces_, place_of(field), &Piece::field) != pieces_.end();
 }
 
 std::string StatusFormat::fill(const JobStatus& status) const {
-  const Json fields = fields_of(status);
   std::string line;
   for (const auto& [text, field] : pieces_) {
     line += text;
-    if (!field.empty()) line += plain_text(fields.at(field));
+    if (field < status_fields.size()) line += plain_text(status_fields.at(field).read(status));
   }
   return line;
 }

@@ -34,7 +34,8 @@ class StatusFormat {
  private:
   struct Piece {
     std::string text;
-    std::string field;
+    /// Its place among the fields; past them, after the last text.
+    std::size_t field;
   };
   std::vector<Piece> pieces_;
 };

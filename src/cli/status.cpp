@@ -21,14 +21,30 @@ struct Filter {
   }
 };
 
+JobRow row_of(const JobStatus& status) {
+  JobRow row(status);
+  // It is on standard error.
+  if (status.error) row.explanation.clear();
+  return row;
+}
+
+/// A row for each, where several share the status.
+void add_tasks(const JobStatus& tasks, Table& table) {
+  JobRow row = row_of(tasks);
+  if (tasks.job.tasks.empty()) row.add_to(table);
+  const std::size_t stem = row.job.rfind('_') + 1;
+  for (const std::uint32_t& index : tasks.job.tasks) {
+    row.job.resize(stem);
+    row.job += std::to_string(index);
+    &index == &*tasks.job.tasks.begin() ? row.add_to(table) : table.add_like_last(row.job);
+  }
+}
+
 void print_table(const std::vector<JobStatus>& statuses) {
   Table table(job_columns);
-  for (const JobStatus* status : lines_of(statuses)) {
-    if (status->job.id == 0) continue;
-    JobRow row(*status);
-    // It is on standard error.
-    if (status->error) row.explanation.clear();
-    row.add_to(table);
+  for (const JobStatus& status : statuses) {
+    if (status.job.id != 0 && status.tasks.empty()) row_of(status).add_to(table);
+    for (const JobStatus& task : status.tasks) add_tasks(task, table);
   }
   table.print();
 }
@@ -40,7 +56,9 @@ int print_indices(const JobStatus& status, const Filter& filter) {
     throw std::runtime_error(status.job.to_string() + " is no array, so it has no indices");
   std::vector<std::uint32_t> indices;
   for (const JobStatus& task : status.job.task ? std::span(&status, 1) : status.tasks) {
-    if (filter.passes(task)) indices.push_back(task.job.task.value_or(0));
+    if (!filter.passes(task)) continue;
+    if (task.job.task) indices.push_back(*task.job.task);
+    indices.insert(indices.end(), task.job.tasks.begin(), task.job.tasks.end());
   }
   if (indices.empty()) return exit_code::error;
   print(IndexSet(std::move(indices)).to_string());
@@ -53,6 +71,7 @@ int status(const Command& command, Arguments arguments) {
   given.exclude("json", "indices");
   given.exclude("format", "indices");
   const Filter filter{given.has("active"), given.has("failed")};
+  const auto max_age = given.duration("max-age");
   const bool own = given.operands.empty();
   std::optional<StatusFormat> format;
   if (const auto text = given.value("format"))
@@ -60,11 +79,13 @@ int status(const Command& command, Arguments arguments) {
   const StatusOptions options{
       .tasks = given.has("tasks") || given.has("indices"),
       .history = !filter.active || filter.failed,
-      .explain = !given.has("indices") && (!format || format->has("explanation"))};
+      .explain = !given.has("indices") && (!format || format->has("explanation")),
+      .group_tasks = !format && !given.has("json")};
 
   const std::vector<JobId> jobs =
       given.has("indices") ? std::vector{read_one_job(given.operands)} : read_jobs(given.operands);
-  const Client client = given.client();
+  const Client client(
+      {.clusters = given.value("clusters").value_or(""), .on_notice = say, .max_age = max_age});
   std::vector<JobStatus> statuses = own ? client.own_jobs(options) : client.status(jobs, options);
 
   int code = 0;
@@ -93,6 +114,7 @@ constexpr auto choice_options = std::to_array<Option>({
     {"tasks", 0, "", "each task of an array"},
     {"active", 0, "", "only what has not finished; a job that is gone is no error"},
     {"failed", 0, "", "only what has failed"},
+    {"max-age", 0, "DURATION", "an answer so old will do; your processes then share one request"},
 });
 constexpr auto form_options = std::to_array<Option>({
     {"format", 0, "TEXT", "a line such as '{job} {state}', with JSON's fields"},

@@ -51,22 +51,29 @@ Table::Table(std::span<const Column> columns) : columns_(columns), widths_(colum
   if (!titles.front().empty()) add(titles, Tone::heading);
 }
 
-void Table::add(std::span<const std::string_view> cells, Tone tone) {
-  for (std::size_t column = 0; column < columns_.size(); ++column) {
-    const std::string_view cell = cells[column].empty() ? "-" : cells[column];
-    const std::size_t start = text_.size();
-    std::size_t width = cell.size();
-    if (is_plain_ascii(cell)) {
-      text_ += cell;
-    } else {
-      text_ += printable(cell);
-      width = width_of(std::string_view(text_).substr(start));
-    }
-    cells_.push_back(
-        {static_cast<std::uint32_t>(text_.size() - start), static_cast<std::uint32_t>(width)});
-    widths_[column] = std::max(widths_[column], width);
+void Table::add_cell(std::size_t column, std::string_view cell) {
+  const std::size_t start = text_.size();
+  std::size_t width = cell.size();
+  if (is_plain_ascii(cell)) {
+    text_ += cell;
+  } else {
+    text_ += printable(cell);
+    width = width_of(std::string_view(text_).substr(start));
   }
-  tones_.push_back(tone);
+  cells_.push_back(
+      {static_cast<std::uint32_t>(text_.size() - start), static_cast<std::uint32_t>(width)});
+  widths_[column] = std::max(widths_[column], width);
+}
+
+void Table::add(std::span<const std::string_view> cells, Tone tone) {
+  for (std::size_t column = 0; column < columns_.size(); ++column)
+    add_cell(column, cells[column].empty() ? "-" : cells[column]);
+  rows_.push_back({tone});
+}
+
+void Table::add_like_last(std::string_view first) {
+  add_cell(0, first);
+  rows_.push_back({rows_.back().tone, true});
 }
 
 std::vector<std::size_t> Table::widths_for(const std::optional<Terminal>& terminal) const {
@@ -105,40 +112,49 @@ std::size_t Table::least_width() const { return total_of(widths_for(Terminal{.co
 void Table::render(const std::optional<Terminal>& terminal, Overflow overflow,
                    const Emit& emit) const {
   const std::vector<std::size_t> widths = widths_for(terminal);
-  std::string_view rest = text_;
+  std::string_view unread = text_;
   auto cell = cells_.begin();
   const auto next_text = [&] {
-    const std::string_view text = rest.substr(0, cell->bytes);
-    rest.remove_prefix(cell++->bytes);
+    const std::string_view text = unread.substr(0, cell->bytes);
+    unread.remove_prefix(cell++->bytes);
     return text;
   };
-  std::string line;
-  for (const Tone tone : tones_) {
-    line.clear();
-    for (std::size_t at = 0; at + 1 < columns_.size(); ++at) {
-      std::size_t width = cell->width;
-      const std::string_view text = next_text();
-      if (widths[at] == 0) continue;
-      if (terminal) {
-        const std::string shown = shortened(text, widths[at]);
-        width = width_of(shown);
-        line += terminal->paint(shown,
-                                columns_[at].toned && tone != Tone::heading ? tone : Tone::plain);
-      } else {
-        line += text;
-      }
-      line.append(widths[at] - std::min(width, widths[at]) + gap, ' ');
-    }
+  const auto append_cell = [&](std::string& line, std::size_t column, Tone tone) {
+    std::size_t width = cell->width;
+    const std::string_view text = next_text();
+    if (widths[column] == 0) return;
     if (terminal) {
-      finish_line(line, next_text(), *terminal, total_of(widths), overflow, emit);
+      const std::string shown = shortened(text, widths[column]);
+      width = width_of(shown);
+      line += terminal->paint(shown,
+                              columns_[column].toned && tone != Tone::heading ? tone : Tone::plain);
     } else {
-      emit(line.append(next_text()));
+      line += text;
+    }
+    line.append(widths[column] - std::min(width, widths[column]) + gap, ' ');
+  };
+  std::string line;
+  std::string middle;
+  std::string_view last;
+  for (const auto [tone, repeats] : rows_) {
+    line.clear();
+    append_cell(line, 0, tone);
+    if (!repeats) {
+      middle.clear();
+      for (std::size_t at = 1; at + 1 < columns_.size(); ++at) append_cell(middle, at, tone);
+      last = next_text();
+    }
+    line += middle;
+    if (terminal) {
+      finish_line(line, last, *terminal, total_of(widths), overflow, emit);
+    } else {
+      emit(line.append(last));
     }
   }
 }
 
 void Table::print() const {
-  if (tones_.empty() || tones_.back() == Tone::heading) return;
+  if (rows_.empty() || rows_.back().tone == Tone::heading) return;
   render(Terminal::of(STDOUT_FILENO), Overflow::wrap, cli::print);
 }
 

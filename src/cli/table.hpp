@@ -38,6 +38,9 @@ class Table {
     add(std::span(cells), tone);
   }
 
+  /// The last row again, with another first cell.
+  void add_like_last(std::string_view first);
+
   /// What all but the last column take on the narrowest terminal.
   [[nodiscard]] std::size_t least_width() const;
 
@@ -52,13 +55,20 @@ class Table {
     std::uint32_t width;
   };
 
+  struct Row {
+    Tone tone;
+    /// It has only its first cell, and the rest of the row before.
+    bool repeats = false;
+  };
+
+  void add_cell(std::size_t column, std::string_view cell);
   [[nodiscard]] std::vector<std::size_t> widths_for(const std::optional<Terminal>& terminal) const;
 
   std::span<const Column> columns_;
   /// All cells, end to end.
   std::string text_;
   std::vector<Cell> cells_;
-  std::vector<Tone> tones_;
+  std::vector<Row> rows_;
   std::vector<std::size_t> widths_;
 };
 

@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <set>
 
+#include "cache/packing.hpp"
 #include "slurm/query.hpp"
 
 namespace sdirect {
@@ -45,8 +47,22 @@ void Lookup::list(const std::string& cluster, std::optional<std::uint32_t> owner
   });
 }
 
+bool Lookup::take_shared(const cache::Listing& listing, std::uint32_t id, Replies& replies) {
+  try {
+    const Snapshot& job = snapshots_.emplace_back(listing.job(id));
+    for (const Record& record : job.records) add(replies[id], record, job);
+    return !job.records.empty();
+  } catch (const cache::Damaged&) {
+    return false;
+  }
+}
+
 Lookup::Replies Lookup::find(const std::string& cluster, Wanted wanted) {
   Replies replies;
+  if (const cache::Listing* listing =
+          shared_ != nullptr && !wanted.empty() ? shared_->of(cluster) : nullptr)
+    std::erase_if(wanted,
+                  [&](const auto& job) { return take_shared(*listing, job.first, replies); });
   if (wanted.size() > few_) list(cluster, likely_owner(wanted), wanted, replies);
   if (wanted.size() > few_) list(cluster, std::nullopt, wanted, replies);
   for (const auto& [id, owner] : wanted) {
@@ -58,6 +74,12 @@ Lookup::Replies Lookup::find(const std::string& cluster, Wanted wanted) {
 }
 
 Lookup::Replies Lookup::find_own(const std::string& cluster) {
+  if (const cache::Listing* listing = shared_ != nullptr ? shared_->of(cluster) : nullptr) {
+    Replies replies;
+    if (std::ranges::all_of(listing->ids(),
+                            [&](std::uint32_t id) { return take_shared(*listing, id, replies); }))
+      return replies;
+  }
   ++requests_;
   const Snapshot& listing =
       snapshots_.emplace_back(slurm::load_jobs(cluster, {.owner = getuid()}, limit_));

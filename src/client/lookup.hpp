@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "client/shared_listings.hpp"
 #include "model/record.hpp"
 #include "slurm/gate.hpp"
 
@@ -26,7 +27,9 @@ class Lookup {
   using Wanted = std::map<std::uint32_t, std::optional<std::uint32_t>>;
 
   /// Up to `few` jobs are asked about one by one.
-  Lookup(std::size_t few, slurm::Limit limit) : few_(few), limit_(std::move(limit)) {}
+  /// What `shared` has is not asked for.
+  Lookup(std::size_t few, slurm::Limit limit, SharedListings* shared)
+      : few_(few), limit_(std::move(limit)), shared_(shared) {}
 
   // Each throws Error if the controller does not answer.
 
@@ -42,11 +45,13 @@ class Lookup {
   [[nodiscard]] std::size_t records() const;
 
  private:
+  bool take_shared(const cache::Listing& listing, std::uint32_t id, Replies& replies);
   void list(const std::string& cluster, std::optional<std::uint32_t> owner, Wanted& wanted,
             Replies& replies);
 
   std::size_t few_;
   slurm::Limit limit_;
+  SharedListings* shared_;
   std::size_t requests_ = 0;
   std::deque<Snapshot> snapshots_;
 };

@@ -6,6 +6,7 @@
 #include <array>
 #include <deque>
 
+#include "cache/folder.hpp"
 #include "model/text.hpp"
 #include "slurm/sbatch_dialect.hpp"
 #include "slurm/site.hpp"
@@ -91,6 +92,7 @@ struct PluginOptions {
 }  // namespace
 
 slurm::Accepted send_job(const Plan& plan, std::uint32_t& mark) {
+  const cache::ActionNote note;
   const Outcome outcome = run(plan, "--parsable", plan.environment);
   mark = static_cast<std::uint32_t>(outcome.process);
   // A plugin may print on either stream. The id is the last line that is one.

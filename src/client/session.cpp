@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "client/shared_listings.hpp"
 #include "slurm/clusters.hpp"
 #include "slurm/site.hpp"
 #include "system/files.hpp"
@@ -45,7 +46,7 @@ std::string usual_user_file() {
 }  // namespace
 
 Client::Client(ClientOptions options) : session_(std::make_shared<Session>(std::move(options))) {
-  slurm::site();
+  if (!session_->options().max_age) slurm::site();
 }
 
 void Session::notify(const std::string& text) const {
@@ -66,6 +67,8 @@ const Configuration& Session::configuration() {
 }
 
 std::vector<std::string> Session::default_clusters(const slurm::Limit& limit) const {
+  if (options_.max_age && !names_clusters())
+    return {SharedListings(*options_.max_age).local_cluster()};
   return slurm::cluster_names(
       options_.clusters.empty() ? variable("SLURM_CLUSTERS") : options_.clusters, limit);
 }

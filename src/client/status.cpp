@@ -17,6 +17,21 @@ std::string why_no_nodes(const JobStatus& status) {
   return "not all of it has been given nodes yet, or Slurm lists only some";
 }
 
+std::unique_ptr<SharedListings> listings_for(const Session& session) {
+  const auto max_age = session.options().max_age;
+  return max_age ? std::make_unique<SharedListings>(*max_age) : nullptr;
+}
+
+void report(std::vector<Ledger> ledgers, const StatusOptions& options,
+            std::vector<JobStatus>& statuses) {
+  statuses.reserve(statuses.size() + ledgers.size());
+  for (Ledger& each : ledgers) {
+    // Each is freed as soon as it is done with.
+    const Ledger ledger = std::move(each);
+    statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks, options.group_tasks));
+  }
+}
+
 }  // namespace
 
 JobStatus Client::status(const JobId& job, const StatusOptions& options) const {
@@ -25,27 +40,25 @@ JobStatus Client::status(const JobId& job, const StatusOptions& options) const {
 
 std::vector<JobStatus> Client::status(std::span<const JobId> jobs,
                                       const StatusOptions& options) const {
+  const std::unique_ptr<SharedListings> shared = listings_for(*session_);
   std::vector<Ledger> ledgers = open_ledgers(*session_, jobs);
-  look_until_sure(ledgers, {.recall = {.ended = options.history}});
-  if (options.explain) explain(ledgers);
+  look_until_sure(ledgers, {.recall = {.ended = options.history}, .shared = shared.get()});
+  if (options.explain && !shared) explain(ledgers);
   std::vector<JobStatus> statuses;
-  statuses.reserve(ledgers.size());
-  for (const Ledger& ledger : ledgers)
-    statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
+  report(std::move(ledgers), options, statuses);
   return statuses;
 }
 
 std::vector<JobStatus> Client::own_jobs(const StatusOptions& options) const {
+  const std::unique_ptr<SharedListings> shared = listings_for(*session_);
+  const Survey::Policy policy{.recall = {.ended = options.history, .scripts_of_live = false},
+                              .shared = shared.get()};
   std::vector<JobStatus> statuses;
   for (const std::string& cluster : session_->default_clusters()) {
     try {
-      std::vector<Ledger> ledgers =
-          Survey(cluster, {.recall = {.ended = options.history, .scripts_of_live = false}})
-              .own_jobs();
-      if (options.explain) explain(ledgers);
-      for (const Ledger& ledger : ledgers) {
-        statuses.push_back(ledger.report(slurm::merge_hosts, options.tasks));
-      }
+      std::vector<Ledger> ledgers = Survey(cluster, policy).own_jobs();
+      if (options.explain && !shared) explain(ledgers);
+      report(std::move(ledgers), options, statuses);
     } catch (const Error& error) {
       JobStatus& failure = statuses.emplace_back();
       failure.job.cluster = cluster;

@@ -21,12 +21,13 @@ class Survey {
     std::size_t few = 16;
     Recall::Scope recall{};
     slurm::Limit limit{};
+    SharedListings* shared = nullptr;
   };
 
   Survey(const std::string& cluster, const Policy& policy)
       : cluster_(cluster),
         limit_(policy.limit),
-        lookup_(policy.few, policy.limit),
+        lookup_(policy.few, policy.limit, policy.shared),
         recall_(cluster, policy.recall, policy.limit) {}
 
   /// Throws Error if the controller does not answer.

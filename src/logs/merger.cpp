@@ -136,7 +136,9 @@ bool Merger::serve(std::uint32_t key, Moment moment, Progress& progress) {
   const bool ends = status.finished || moment == Moment::last;
   try {
     // An attempt can have a file of its own.
-    if (!path_.empty() && source.path != path_ && files_[path_].open) {
+    const bool requeued = std::exchange(restarts_, status.restarts) < status.restarts;
+    if (!path_.empty() && source.path != path_ && (requeued || files_[path_].open)) {
+      files_[path_].open = true;
       read(path_, source, files_[path_], progress);
       if (progress.behind) return false;
     }

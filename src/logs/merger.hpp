@@ -111,8 +111,9 @@ class Merger {
   Labels labels_;
   std::vector<char> buffer_;
   std::uint32_t key_ = 0;
-  /// The current part's path at the last visit.
+  /// The current part's path and restarts at the last visit.
   std::string path_;
+  std::optional<int> restarts_;
   std::unordered_map<std::string, File> files_;
   std::vector<std::pair<std::uint32_t, LogFile>> failures_;
 };

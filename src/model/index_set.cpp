@@ -19,6 +19,11 @@ std::uint32_t read_index(std::string_view number, std::string_view item) {
   return *index;
 }
 
+// A merge would make each of a few tasks cost as much as their whole array.
+bool is_far_smaller(const IndexSet& few, const IndexSet& many) {
+  return few.size() * 16 < many.size();
+}
+
 }  // namespace
 
 IndexSet::IndexSet(std::vector<std::uint32_t> indices) : indices_(std::move(indices)) {
@@ -53,23 +58,27 @@ bool IndexSet::contains(std::uint32_t index) const {
 
 IndexSet IndexSet::operator|(const IndexSet& other) const {
   IndexSet result;
+  result.indices_.reserve(std::max(size(), other.size()));
   std::ranges::set_union(indices_, other.indices_, std::back_inserter(result.indices_));
   return result;
 }
 
 IndexSet IndexSet::operator&(const IndexSet& other) const {
+  if (size() > other.size()) return other & *this;
   IndexSet result;
-  const bool smaller = size() < other.size();
-  const IndexSet& large = smaller ? other : *this;
-  std::ranges::copy_if(smaller ? indices_ : other.indices_, std::back_inserter(result.indices_),
-                       [&](std::uint32_t index) { return large.contains(index); });
+  result.indices_.reserve(size());
+  if (is_far_smaller(*this, other)) {
+    std::ranges::copy_if(indices_, std::back_inserter(result.indices_),
+                         [&](std::uint32_t index) { return other.contains(index); });
+  } else {
+    std::ranges::set_intersection(indices_, other.indices_, std::back_inserter(result.indices_));
+  }
   return result;
 }
 
 IndexSet IndexSet::operator-(const IndexSet& other) const {
   IndexSet result;
-  // A merge would make each of a few tasks cost as much as their whole array.
-  if (size() * 16 < other.size()) {
+  if (is_far_smaller(*this, other)) {
     std::ranges::copy_if(indices_, std::back_inserter(result.indices_),
                          [&](std::uint32_t index) { return !other.contains(index); });
   } else {

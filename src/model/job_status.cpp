@@ -48,7 +48,9 @@ std::optional<int> JobStatus::shell_code() const {
 IndexSet JobStatus::failed_tasks() const {
   std::vector<std::uint32_t> indices;
   for (const JobStatus& task : job.task ? std::span(this, 1) : std::span(tasks)) {
-    if (task.shell_code().value_or(0) != 0) indices.push_back(task.job.task.value_or(0));
+    if (task.shell_code().value_or(0) == 0) continue;
+    if (task.job.task) indices.push_back(*task.job.task);
+    indices.insert(indices.end(), task.job.tasks.begin(), task.job.tasks.end());
   }
   return IndexSet(std::move(indices));
 }

@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <utility>
 
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
+#include "slurm/address.hpp"
 #include "slurm/api.hpp"
 #include "slurm/database.hpp"
 #include "slurm/failure.hpp"
@@ -18,8 +20,13 @@ namespace {
 /// Each pointer shares the list that its record came in.
 using Directory = std::map<std::string, std::shared_ptr<slurmdb_cluster_rec_t>>;
 
-Directory& ready_clusters() {
-  static auto& clusters = *new Directory;
+struct Ready {
+  std::shared_ptr<slurmdb_cluster_rec_t> record;
+  Address address;
+};
+
+std::map<std::string, Ready>& ready_clusters() {
+  static auto& clusters = *new std::map<std::string, Ready>;
   return clusters;
 }
 
@@ -48,16 +55,75 @@ Directory::value_type look_up(const std::string& name) {
   return *found;
 }
 
-slurmdb_cluster_rec_t* find_cluster(const std::string& name) {
-  Directory& ready = ready_clusters();
-  if (const auto known = ready.find(name); known != ready.end()) return known->second.get();
-  const Directory::value_type found = look_up(name);
-  if (slurmdb_setup_cluster_rec(found.second.get()) != SLURM_SUCCESS) {
+const Ready& find_cluster(const std::string& name) {
+  auto& ready = ready_clusters();
+  if (const auto known = ready.find(name); known != ready.end()) return known->second;
+  const std::shared_ptr<slurmdb_cluster_rec_t> record = look_up(name).second;
+  const Address address = Address::of(*record);
+  address.remember(name);
+  if (slurmdb_setup_cluster_rec(record.get()) != SLURM_SUCCESS) {
     throw Unreachable(
         ErrorKind::unreachable,
         fmt::format("cannot reach the controller of {}: accounting has no address for it", name));
   }
-  return ready.insert(found).first->second.get();
+  return ready[name] = {record, address};
+}
+
+/// Points libslurm at a cluster for a scope.
+class Selection {
+ public:
+  explicit Selection(slurmdb_cluster_rec_t* cluster)
+      : before_(std::exchange(working_cluster_rec, cluster)) {}
+  Selection(const Selection&) = delete;
+  Selection& operator=(const Selection&) = delete;
+  ~Selection() { working_cluster_rec = before_; }
+
+ private:
+  slurmdb_cluster_rec_t* before_;
+};
+
+/// A call to a remembered address.
+struct Trial {
+  struct Moved : std::exception {};
+
+  /// Throws Moved unless accounting has the same address.
+  void check() {
+    if (std::exchange(checked, true)) return;
+    const Selection none(nullptr);
+    if (find_cluster(name).address != address) throw Moved();
+  }
+
+  std::string name;
+  Address address;
+  bool checked = false;
+};
+
+/// The gate guards it.
+Trial* trial = nullptr;
+
+/// False if the call is still to be made.
+bool call_remembered(const std::string& name, const std::function<void()>& call) {
+  const std::optional<Address> address = Address::recall(name);
+  if (!address) return false;
+  Trial attempt{name, *address};
+  slurmdb_cluster_rec_t record{};
+  record.name = borrow(name);
+  address->fill_in(record);
+  if (slurmdb_setup_cluster_rec(&record) != SLURM_SUCCESS) return false;
+  const Selection selection(&record);
+  trial = &attempt;
+  const std::shared_ptr<void> ends_trial(nullptr, [](void*) { trial = nullptr; });
+  try {
+    try {
+      call();
+    } catch (const Error&) {
+      attempt.check();
+      throw;
+    }
+  } catch (const Trial::Moved&) {
+    return false;
+  }
+  return true;
 }
 
 std::vector<std::string> known_clusters(bool registered) {
@@ -70,12 +136,24 @@ std::vector<std::string> known_clusters(bool registered) {
 
 }  // namespace
 
-SelectedCluster::SelectedCluster(const std::string& name) {
+void call_on_cluster(const std::string& name, bool may_remember,
+                     const std::function<void()>& call) {
   // The local cluster needs no accounting, and keeps its backup controllers.
-  working_cluster_rec = name == site().cluster ? nullptr : find_cluster(name);
+  const bool local = name == site().cluster;
+  if (!local && may_remember && !ready_clusters().contains(name) && call_remembered(name, call))
+    return;
+  const Selection selection(local ? nullptr : find_cluster(name).record.get());
+  call();
 }
 
-SelectedCluster::~SelectedCluster() { working_cluster_rec = nullptr; }
+void confirm_cluster(const char* name_in_reply) {
+  if (trial == nullptr) return;
+  if (name_in_reply == nullptr) {
+    trial->check();
+  } else if (to_lower(name_in_reply) != trial->name) {
+    throw Trial::Moved();
+  }
+}
 
 void require_cluster(const std::string& name) {
   if (name != site().cluster) pass_gate(no_cluster, Access::read, {}, [&] { look_up(name); });

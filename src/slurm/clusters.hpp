@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -7,15 +8,13 @@
 
 namespace sdirect::slurm {
 
-/// Points libslurm at a cluster for a scope. Another cluster than the local one is looked up in
-/// accounting, once. Only the gate makes one.
-class SelectedCluster {
- public:
-  explicit SelectedCluster(const std::string& name);
-  SelectedCluster(const SelectedCluster&) = delete;
-  SelectedCluster& operator=(const SelectedCluster&) = delete;
-  ~SelectedCluster();
-};
+/// Points libslurm at a cluster for a call. Another cluster than the local one is looked up in
+/// accounting, once, unless the call `may_remember` an address that another process has found. If
+/// that has changed, the call is made again. Only the gate calls this.
+void call_on_cluster(const std::string& name, bool may_remember, const std::function<void()>& call);
+
+/// Such a call must pass each reply through this, with the cluster's name if the reply has it.
+void confirm_cluster(const char* name_in_reply);
 
 /// Throws Error unless accounting knows the cluster. Its controller need not be up.
 void require_cluster(const std::string& name);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "cache/folder.hpp"
 #include "sdirect/error.hpp"
 #include "slurm/clusters.hpp"
 #include "slurm/log.hpp"
@@ -64,10 +65,10 @@ class Gate {
       call();
       return;
     }
-    if (access == Access::read) back_off_.check(cluster);
+    if (access != Access::write) back_off_.check(cluster);
     try {
-      const SelectedCluster selected(cluster);
-      call();
+      const cache::ActionNote note(access == Access::write);
+      call_on_cluster(cluster, access == Access::checked_read, call);
       back_off_.answered(cluster);
     } catch (const Unreachable&) {
       back_off_.failed(cluster, std::current_exception());

@@ -23,6 +23,9 @@ struct Abandoned : std::exception {};
 enum class Access : std::uint8_t {
   /// May be refused at once while the cluster is backed off.
   read,
+  /// The same, for a reply that names its cluster. It may go to a remembered address, so it must
+  /// call confirm_cluster().
+  checked_read,
   /// Always tried.
   write,
 };

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "model/text.hpp"
+#include "slurm/clusters.hpp"
 #include "slurm/configuration.hpp"
 #include "slurm/decode.hpp"
 #include "slurm/failure.hpp"
@@ -34,6 +35,7 @@ OwnedJobs request_job(const std::string& cluster, std::uint32_t id, std::uint16_
 
 Snapshot decode_reply(const std::string& cluster, const OwnedJobs& jobs,
                       const std::unordered_set<std::uint32_t>& wanted = {}) {
+  confirm_cluster(records_of(jobs).empty() ? nullptr : records_of(jobs).front().cluster);
   Snapshot snapshot;
   if (!jobs) return snapshot;
   snapshot.time = std::chrono::sys_seconds(std::chrono::seconds(jobs->last_update));
@@ -53,12 +55,12 @@ void close_stream(FILE* stream) { static_cast<void>(std::fclose(stream)); }
 }  // namespace
 
 Snapshot load_job(const std::string& cluster, std::uint32_t id, const Limit& limit) {
-  return through_gate(cluster, Access::read, limit,
+  return through_gate(cluster, Access::checked_read, limit,
                       [=] { return decode_reply(cluster, request_job(cluster, id, usual_flags)); });
 }
 
 Snapshot load_jobs(const std::string& cluster, JobFilter filter, const Limit& limit) {
-  return through_gate(cluster, Access::read, limit, [cluster, filter = std::move(filter)] {
+  return through_gate(cluster, Access::checked_read, limit, [cluster, filter = std::move(filter)] {
     OwnedJobs jobs;
     const int result = filter.owner ? slurm_load_job_user(Receive(jobs), *filter.owner, usual_flags)
                                     : slurm_load_jobs(0, Receive(jobs), usual_flags);

@@ -55,6 +55,7 @@ Site start() {
       .plugin_stack =
           text_of(slurm_conf.plugstack != nullptr ? slurm_conf.plugstack : usual_stack.get()),
       .configuration_file = named_configuration(),
+      .origin = cache::Origin::of(text_of(slurm_conf.slurm_conf)),
       .local = facts_in(slurm_conf),
   };
   // libslurm has set it. The environment is the host program's.

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "cache/origin.hpp"
 #include "request/caller.hpp"
 #include "slurm/gate.hpp"
 
@@ -33,6 +34,7 @@ struct Site {
   std::string plugin_stack;
   /// What Slurm's own commands would put in SLURM_CONF, if anything.
   std::optional<std::string> configuration_file;
+  cache::Origin origin;
   ClusterFacts local;
 };
 

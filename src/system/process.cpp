@@ -87,7 +87,8 @@ bool read_to_end(int descriptor, const Command& command, std::string& into) {
     if (poll(&readable, 1, glance_ms) <= 0) continue;
     const ssize_t count = read(descriptor, buffer.data(), buffer.size());
     if (count == 0) return true;
-    if (count > 0) into.append(buffer.data(), static_cast<std::size_t>(count));
+    if (count > 0 && command.keep_output)
+      into.append(buffer.data(), static_cast<std::size_t>(count));
   }
   return false;
 }

@@ -20,6 +20,8 @@ struct Command {
   /// At either of these the process is killed.
   std::optional<std::chrono::steady_clock::time_point> deadline{};
   std::stop_token stop{};
+  /// Otherwise its standard output is read and dropped.
+  bool keep_output = true;
 };
 
 struct Outcome {

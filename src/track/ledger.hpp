@@ -53,7 +53,8 @@ class Ledger {
 
   /// Without host names, paths and tasks, which cost the most.
   [[nodiscard]] JobStatus brief() const { return report(nullptr, false); }
-  [[nodiscard]] JobStatus report(MergeHosts merge_hosts, bool with_tasks) const;
+  [[nodiscard]] JobStatus report(MergeHosts merge_hosts, bool with_tasks,
+                                 bool grouped = false) const;
 
  private:
   class Report;

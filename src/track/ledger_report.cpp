@@ -21,12 +21,13 @@ JobStatus unknown(const JobId& job, JobError error) {
 /// Puts a ledger's contents together as one status.
 class Ledger::Report {
  public:
-  Report(const Ledger& ledger, MergeHosts merge_hosts, bool with_tasks)
+  Report(const Ledger& ledger, MergeHosts merge_hosts, bool with_tasks, bool grouped)
       : ledger_(&ledger),
         family_(&ledger.family()),
         job_(&ledger.job()),
         merge_hosts_(merge_hosts),
-        with_tasks_(with_tasks) {}
+        with_tasks_(with_tasks),
+        grouped_(grouped && !job_->task) {}
 
   JobStatus make() {
     if (ledger_->failure_) return unknown(*job_, *ledger_->failure_);
@@ -127,11 +128,29 @@ class Ledger::Report {
     return status;
   }
 
+  /// An entry for each run of them that no other task interrupts.
+  void add_runs(const IndexSet& indices, const JobStatus& shared, const IndexSet& asked) {
+    for (auto first = indices.begin(); first != indices.end();) {
+      const auto last =
+          std::mismatch(first, indices.end(), std::ranges::lower_bound(asked, *first), asked.end())
+              .first;
+      JobStatus& run = tasks_.emplace_back(shared);
+      run.job = {
+          .cluster = job_->cluster, .id = job_->id, .tasks = IndexSet(std::vector(first, last))};
+      run.stdout_path = run.stderr_path = "";
+      first = last;
+    }
+  }
+
   /// Tasks that share one status.
-  void add_group(const IndexSet& indices, const JobStatus& shared) {
+  void add_group(const IndexSet& indices, const JobStatus& shared, const IndexSet& asked) {
     if (indices.empty()) return;
     summary_.add(shared, indices.size());
     if (!with_tasks_ && !job_->task) return;
+    if (grouped_) {
+      add_runs(indices, shared, asked);
+      return;
+    }
     for (const std::uint32_t index : indices) {
       JobStatus& task = tasks_.emplace_back(shared);
       task.job = {.cluster = job_->cluster, .id = job_->id, .task = index};
@@ -175,19 +194,22 @@ class Ledger::Report {
       const JobError& why = family_->why_no_indices;
       return unknown(*job_, {why.kind, absent + " on record: " + why.message});
     }
-    if (with_tasks_) tasks_.reserve(asked.size());
+    if (with_tasks_)
+      tasks_.reserve(grouped_ ? std::min(asked.size(), family_->parts().size() + 1) : asked.size());
     add_recorded_tasks();
     if (const JobStatus* rest = family_->unsplit_status())
-      add_group(asked & family_->unsplit(), *rest);
+      add_group(asked & family_->unsplit(), *rest, asked);
     const IndexSet missing = ledger_->missing_tasks();
-    add_group(missing & family_->seen(), absent_task(true));
-    add_group(missing - family_->seen(), absent_task(false));
+    add_group(missing & family_->seen(), absent_task(true), asked);
+    add_group(missing - family_->seen(), absent_task(false), asked);
     if (job_->task) return std::move(tasks_.front());
 
     if (ledger_->lacks_indices()) add_unnamed_tasks();
     JobStatus status = whole(summary_);
     status.complete = !ledger_->lacks_indices() && !status.counts.contains(JobState::unknown);
-    const auto index = [](const JobStatus& task) { return task.job.task; };
+    const auto index = [](const JobStatus& task) {
+      return task.job.task ? *task.job.task : *task.job.tasks.begin();
+    };
     if (!std::ranges::is_sorted(tasks_, {}, index)) std::ranges::sort(tasks_, {}, index);
     status.tasks = std::move(tasks_);
     return status;
@@ -198,13 +220,14 @@ class Ledger::Report {
   const JobId* job_;
   MergeHosts merge_hosts_;
   bool with_tasks_;
+  bool grouped_;
   Summary summary_;
   std::vector<JobStatus> tasks_;
   std::unordered_map<std::string, std::vector<std::string>> expanded_;
 };
 
-JobStatus Ledger::report(MergeHosts merge_hosts, bool with_tasks) const {
-  return Report(*this, merge_hosts, with_tasks).make();
+JobStatus Ledger::report(MergeHosts merge_hosts, bool with_tasks, bool grouped) const {
+  return Report(*this, merge_hosts, with_tasks, grouped).make();
 }
 
 }  // namespace sdirect

@@ -30,3 +30,29 @@ LAB_TEST("each command asks the controller once") {
   CHECK(cost("status - <ids") == one_listing);
   CHECK(cost("wait - <ids || [ $? = 1 ]") == one_listing);
 }
+
+LAB_TEST("a quiet round over many jobs is one request, and a light one where Slurm has that") {
+  const PrivateCluster cluster({});
+  write("job.sh", "#!/bin/sh\n");
+  must("seq 300 | sed s/.*/job.sh/ | sdirect submit -H --each - >ids");
+  must("sdirect submit -H -a 1-50 job.sh >>ids; sdirect submit -H -n1 : -n1 job.sh >>ids");
+  const std::string jobs = GENERATE("", "- <ids");
+  const Counts quiet =
+      requests_during([&] { sh("sdirect watch --interval 500ms --timeout 5250ms " + jobs); });
+  CAPTURE(quiet);
+  int total = 0;
+  for (const auto& [name, count] : quiet) total += count;
+  CHECK(total <= 11);
+  CHECK(quiet.contains("REQUEST_JOB_STATE") == slurm_since(24, 5));
+  CHECK(quiet.size() <= 2);
+  if (slurm_since(24, 5)) CHECK(quiet.at("REQUEST_JOB_USER_INFO") <= 5);
+
+  auto watch = start("sdirect watch " + jobs + " >changes & echo $! >pid; wait");
+  await_text("changes", "own:302");
+  must("sleep 3; scancel 7");
+  await_text("changes", "own:7 CANCELLED");
+  must("scancel 301_5");
+  await_text("changes", "1 cancelled, 49 pending");
+  if (jobs.empty()) await_text("changes", submit("-H job.sh"));
+  must("kill $(cat pid)");
+}
