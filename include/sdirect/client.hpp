@@ -82,7 +82,8 @@ class SDIRECT_API Client {
   Submission submit(const PreparedJob& job, const SubmitOptions& options = {});
 
   /// Submits in order until `next` gives nothing or one fails, and reports each id as it arrives.
-  /// A notice that several jobs share is given once.
+  /// A notice that several jobs share is given once. All get the environment, folder and limits
+  /// that the process has at the start of the call.
   Batch submit_each(const std::function<std::optional<JobRequest>()>& next,
                     const std::function<void(const Submission&)>& on_submitted = {},
                     const SubmitOptions& options = {});

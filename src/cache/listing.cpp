@@ -8,13 +8,14 @@
 #include "cache/folder.hpp"
 #include "cache/packing.hpp"
 
-// The file has the size of its head, the head with the label and each job's place, and the jobs.
-// The head and each job have a checksum of their own.
+// The file has the size of its head, the head, an index of each job's place, and the jobs. Each of
+// these has a checksum of its own, so that only what is read has to be checked.
 
 namespace sdirect::cache {
 namespace {
 
-constexpr std::uint64_t largest_head = std::uint64_t{1} << 28U;
+constexpr std::uint64_t checksum_size = sizeof(std::uint64_t);
+constexpr std::uint64_t largest_job = std::uint64_t{1} << 30U;
 
 std::chrono::nanoseconds read_clock(clockid_t clock) {
   timespec time{};
@@ -67,39 +68,63 @@ std::string Listing::pack(const Label& label, const Snapshot& snapshot) {
     places.push_back({id, static_cast<std::uint32_t>(sealed.size()), body.size()});
     body += sealed;
   }
+  for (const Place& place : places) packer(place);
+  const std::string index = packer.seal();
   transfer_label(packer, label);
-  packer(snapshot.time, places);
+  packer(snapshot.time, std::uint64_t{places.size()});
   const std::string head = packer.seal();
   packer(std::uint64_t{head.size()});
-  return packer.seal() + head + body;
+  return packer.seal() + head + index + body;
 }
 
 Listing::Listing(Descriptor file) : file_(std::move(file)) {
-  constexpr std::size_t prelude = 2 * sizeof(std::uint64_t);
   std::uint64_t size = 0;
+  constexpr std::size_t prelude = checksum_size + sizeof size;
   Unpacker(read_part(file_, 0, prelude))(size);
-  if (size > largest_head) throw Damaged();
   const std::string head = read_part(file_, prelude, size);
   Unpacker unpacker(head);
   transfer_label(unpacker, label_);
-  unpacker(time_, places_);
-  first_job_ = prelude + size;
+  unpacker(time_, count_);
+  index_ = prelude + size;
 }
 
 std::vector<std::uint32_t> Listing::ids() const {
+  const std::string index = read_part(file_, index_, checksum_size + (count_ * sizeof(Place)));
   std::vector<std::uint32_t> ids;
-  ids.reserve(places_.size());
-  for (const Place& place : places_) ids.push_back(place.id);
+  Place place{};
+  for (Unpacker unpacker(index); !unpacker.empty(); ids.push_back(place.id)) unpacker(place);
   return ids;
+}
+
+/// The index is not checked here: damage to it leads to no job, or to bytes that are none.
+std::optional<Listing::Place> Listing::find(std::uint32_t id) const {
+  for (std::uint64_t low = 0, high = count_; low < high;) {
+    const std::uint64_t middle = (low + high) / 2;
+    const std::string bytes =
+        read_part(file_, index_ + checksum_size + (middle * sizeof(Place)), sizeof(Place));
+    Place place{};
+    std::memcpy(&place, bytes.data(), bytes.size());
+    if (place.id == id) return place;
+    if (place.id < id) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return std::nullopt;
 }
 
 Snapshot Listing::job(std::uint32_t id) const {
   Snapshot snapshot{{}, time_};
-  const auto place = std::ranges::lower_bound(places_, id, {}, &Place::id);
-  if (place == places_.end() || place->id != id) return snapshot;
-  const std::string bytes = read_part(file_, first_job_ + place->offset, place->size);
-  for (Unpacker unpacker(bytes); !unpacker.empty();)
+  const std::optional<Place> place = find(id);
+  if (!place) return snapshot;
+  if (place->size > largest_job) throw Damaged();
+  const std::uint64_t first_job = index_ + checksum_size + (count_ * sizeof(Place));
+  const std::string bytes = read_part(file_, first_job + place->offset, place->size);
+  for (Unpacker unpacker(bytes); !unpacker.empty();) {
     transfer_record(unpacker, snapshot.records.emplace_back());
+    if (snapshot.records.back().status.job.id != id) throw Damaged();
+  }
   return snapshot;
 }
 

@@ -41,6 +41,7 @@ class Listing {
   explicit Listing(Descriptor file);
 
   [[nodiscard]] const Label& label() const { return label_; }
+  /// Throws Damaged.
   [[nodiscard]] std::vector<std::uint32_t> ids() const;
   /// No records if it does not have the job. Throws Damaged.
   [[nodiscard]] Snapshot job(std::uint32_t id) const;
@@ -52,11 +53,13 @@ class Listing {
     std::uint64_t offset;
   };
 
+  [[nodiscard]] std::optional<Place> find(std::uint32_t id) const;
+
   Descriptor file_;
   Label label_;
   std::chrono::sys_seconds time_{};
-  std::vector<Place> places_;
-  std::uint64_t first_job_ = 0;
+  std::uint64_t count_ = 0;
+  std::uint64_t index_ = 0;
 };
 
 }  // namespace sdirect::cache

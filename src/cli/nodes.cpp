@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/parser.hpp"
@@ -14,7 +17,7 @@ int nodes(const Command& command, Arguments arguments) {
   if (given.has("json")) {
     print(nodes_to_json(hosts));
   } else {
-    for (const std::string& host : hosts) print(host);
+    print(fmt::format("{}", fmt::join(hosts, "\n")));
   }
   return 0;
 }

@@ -27,7 +27,7 @@ std::optional<JobError> settle(const Ledger& ledger) {
   return std::nullopt;
 }
 
-/// Cancels whole jobs with one request a cluster, where Slurm can. Says of each job that it has
+/// Cancels whole jobs all at once on each cluster. Says of each job that it has
 /// tried whether that is the end of it.
 std::map<const ActionResult*, bool> cancel_together(std::vector<ActionResult>& results,
                                                     Attempts& attempts) {
@@ -39,7 +39,7 @@ std::map<const ActionResult*, bool> cancel_together(std::vector<ActionResult>& r
   std::map<const ActionResult*, bool> tried;
   for (const auto& entry : by_cluster) {
     const std::vector<ActionResult*>& group = entry.second;
-    if (group.size() < 2 || !slurm::cancels_many_at_once()) continue;
+    if (group.size() < 2) continue;
     std::vector<std::uint32_t> ids;
     ids.reserve(group.size());
     for (const ActionResult* result : group) ids.push_back(result->job.id);

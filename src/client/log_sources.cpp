@@ -67,7 +67,8 @@ void LogSources::find_path(const Ledger& part, logs::Source& source) {
     facts.raw_id.reset();
   }
   // Until the next attempt starts, the output is the last one's.
-  if (facts.state == JobState::pending && facts.restarts > 0) facts.restarts = facts.restarts.value_or(1) - 1;
+  if (facts.state == JobState::pending && facts.restarts > 0)
+    facts.restarts = facts.restarts.value_or(1) - 1;
   if (source.status.error) source.status.submit_time = facts.submit_time;
   const std::string& pattern = pattern_in(pattern_in(facts).empty() ? sibling : facts);
   if (pattern.empty()) {

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <set>
 
 #include "cache/packing.hpp"
@@ -57,6 +56,18 @@ bool Lookup::take_shared(const cache::Listing& listing, std::uint32_t id, Replie
   }
 }
 
+std::optional<Lookup::Replies> Lookup::take_all_shared(const cache::Listing& listing) {
+  Replies replies;
+  try {
+    for (const std::uint32_t id : listing.ids()) {
+      if (!take_shared(listing, id, replies)) return std::nullopt;
+    }
+  } catch (const cache::Damaged&) {
+    return std::nullopt;
+  }
+  return replies;
+}
+
 Lookup::Replies Lookup::find(const std::string& cluster, Wanted wanted) {
   Replies replies;
   if (const cache::Listing* listing =
@@ -75,10 +86,7 @@ Lookup::Replies Lookup::find(const std::string& cluster, Wanted wanted) {
 
 Lookup::Replies Lookup::find_own(const std::string& cluster) {
   if (const cache::Listing* listing = shared_ != nullptr ? shared_->of(cluster) : nullptr) {
-    Replies replies;
-    if (std::ranges::all_of(listing->ids(),
-                            [&](std::uint32_t id) { return take_shared(*listing, id, replies); }))
-      return replies;
+    if (std::optional<Replies> replies = take_all_shared(*listing)) return std::move(*replies);
   }
   ++requests_;
   const Snapshot& listing =

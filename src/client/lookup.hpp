@@ -46,6 +46,7 @@ class Lookup {
 
  private:
   bool take_shared(const cache::Listing& listing, std::uint32_t id, Replies& replies);
+  std::optional<Replies> take_all_shared(const cache::Listing& listing);
   void list(const std::string& cluster, std::optional<std::uint32_t> owner, Wanted& wanted,
             Replies& replies);
 

@@ -52,11 +52,11 @@ std::shared_ptr<Plan> earliest_start(const Planner& planner,
 
 }  // namespace
 
-std::shared_ptr<Plan> plan_request(Session& session, const JobRequest& request) {
+Surroundings surroundings_of(Session& session) {
   slurm::SubmitPlugins plugins = slurm::submit_plugins();
   Caller caller = current_caller();
   caller.environment = slurm::with_slurm_variables(std::move(caller.environment));
-  const Surroundings surroundings{
+  return {
       .dialect = &slurm::dialect(),
       .grammar = &host_grammar(),
       .configuration = &session.configuration(),
@@ -68,6 +68,9 @@ std::shared_ptr<Plan> plan_request(Session& session, const JobRequest& request) 
           [](const std::string& cluster) { return slurm::cluster_facts(cluster).schedules_gpus; },
       .vet_dependency = vet_dependency,
   };
+}
+
+std::shared_ptr<Plan> plan_request(const Surroundings& surroundings, const JobRequest& request) {
   const Planner planner(request, surroundings);
   const std::vector<std::string> clusters = slurm::cluster_names(planner.clusters());
   if (clusters.size() == 1) return std::make_shared<Plan>(planner.plan(clusters.front()));
@@ -75,7 +78,7 @@ std::shared_ptr<Plan> plan_request(Session& session, const JobRequest& request) 
 }
 
 PreparedJob Client::prepare(const JobRequest& request) const {
-  std::shared_ptr<const Plan> plan = plan_request(*session_, request);
+  std::shared_ptr<const Plan> plan = plan_request(surroundings_of(*session_), request);
   for (const std::string& note : plan->notes) session_->notify(note);
   return PreparedJob(std::move(plan));
 }

@@ -44,7 +44,7 @@ class Run {
     // So that a requeue cannot take away what has not been read yet.
     if (!output && !error) request.set("open-mode", "append");
 
-    const std::shared_ptr<const Plan> plan = plan_request(*session_, request);
+    const std::shared_ptr<const Plan> plan = plan_request(surroundings_of(*session_), request);
     for (const std::string& note : plan->notes) session_->notify(note);
     add_stream(*plan, Stream::out, options_->out, folder, output);
     if (!error || error != output) add_stream(*plan, Stream::err, options_->err, folder, error);

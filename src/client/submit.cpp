@@ -174,10 +174,11 @@ Batch Client::submit_each(const std::function<std::optional<JobRequest>()>& next
   };
   Batch batch;
   try {
+    const Surroundings surroundings = surroundings_of(*session_);
     while (!options.stop.stop_requested()) {
       const std::optional<JobRequest> request = next();
       if (!request) break;
-      const std::shared_ptr<const Plan> plan = plan_request(*session_, *request);
+      const std::shared_ptr<const Plan> plan = plan_request(surroundings, *request);
       std::ranges::for_each(plan->notes, notify);
       batch.submitted.push_back(submit_plan(*session_, *plan, options, notify));
       if (on_submitted) on_submitted(batch.submitted.back());

@@ -73,9 +73,9 @@ WaitResult Wait::run() {
   WaitResult result{.end = end.value_or(WaitEnd::done), .jobs = {}, .first = watcher_.first()};
   if (roster_) return result;
   result.jobs.reserve(entries_.size());
-  for (auto& [job, entry] : entries_) {
+  for (auto next = entries_.begin(); next != entries_.end(); next = entries_.erase(next)) {
+    Entry& entry = next->second;
     result.jobs.push_back(entry.final ? std::move(*entry.final) : final_status(entry));
-    entry.final.reset();
   }
   return result;
 }

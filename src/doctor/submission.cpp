@@ -129,7 +129,7 @@ void check_submission(Examination& exam) {
     check_environment(exam, cluster);
     JobRequest request = JobRequest::from_command("true");
     request.cluster = cluster;
-    plan = plan_request(exam.session, request);
+    plan = plan_request(surroundings_of(exam.session), request);
   } catch (const Error& error) {
     exam.report({"environment", Health::problem,
                  fmt::format("no job can be submitted: {}", error.what()),

@@ -1,7 +1,6 @@
 #include "sdirect/duration.hpp"
 
 #include <array>
-#include <cmath>
 #include <ctime>
 #include <string>
 
@@ -41,7 +40,8 @@ std::chrono::milliseconds parse_duration(std::string_view text) {
     rest.remove_prefix(unit_end);
   } while (!rest.empty());
   if (total > century) throw BadInput(quote(text) + " is over the limit of 100 years");
-  return std::chrono::milliseconds(std::llround(total));
+  return std::chrono::round<std::chrono::milliseconds>(
+      std::chrono::duration<double, std::milli>(total));
 }
 
 std::string format_duration(std::chrono::seconds time) {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "model/text.hpp"
 #include "sdirect/duration.hpp"
 
@@ -18,8 +16,8 @@ std::optional<std::uint64_t> amount_in(std::string_view list, std::string_view r
     const auto unit = std::string_view("MGTP").find(text->back());
     if (unit == std::string_view::npos) return to_number<std::uint64_t>(*text);
     const auto size = to_number<double>(text->substr(0, text->size() - 1));
-    const double mebibytes = std::ldexp(size.value_or(-1), static_cast<int>(10 * unit));
-    if (mebibytes >= 0 && mebibytes < 1e18) return std::llround(mebibytes);
+    const double mebibytes = size.value_or(-1) * static_cast<double>(1U << (10 * unit));
+    if (mebibytes >= 0 && mebibytes < 1e18) return static_cast<std::uint64_t>(mebibytes);
   }
   return std::nullopt;
 }

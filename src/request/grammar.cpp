@@ -62,8 +62,29 @@ class Scanner {
   std::vector<char*> arguments_;
 };
 
+static_assert(static_cast<int>(Arity::required) == required_argument &&
+              static_cast<int>(Arity::optional) == optional_argument);
+
+std::string_view long_name(std::string_view word) {
+  return word.starts_with("--") ? cut(word.substr(2), '=').head : "";
+}
+
+const Option* named(std::span<const Option> options, std::string_view name) {
+  const auto found = std::ranges::find(options, name, &Option::name);
+  return found != options.end() ? &*found : nullptr;
+}
+
+const Option* named_or_abbreviated(std::span<const Option> options, std::string_view typed) {
+  if (const Option* whole = named(options, typed)) return whole;
+  const auto found = std::ranges::find_if(
+      options, [&](const Option& option) { return option.name.starts_with(typed); });
+  return found != options.end() ? &*found : nullptr;
+}
+
+}  // namespace
+
 /// getopt_long's tables. Each option has one code: its letter, or a number past all letters.
-class GetoptTable {
+class Grammar::GetoptTable {
  public:
   void add(std::string_view name, const Option& option) {
     const auto arity = static_cast<std::size_t>(option.arity());
@@ -92,27 +113,6 @@ class GetoptTable {
   };
   std::vector<Code> codes_;
 };
-
-static_assert(static_cast<int>(Arity::required) == required_argument &&
-              static_cast<int>(Arity::optional) == optional_argument);
-
-std::string_view long_name(std::string_view word) {
-  return word.starts_with("--") ? cut(word.substr(2), '=').head : "";
-}
-
-const Option* named(std::span<const Option> options, std::string_view name) {
-  const auto found = std::ranges::find(options, name, &Option::name);
-  return found != options.end() ? &*found : nullptr;
-}
-
-const Option* named_or_abbreviated(std::span<const Option> options, std::string_view typed) {
-  if (const Option* whole = named(options, typed)) return whole;
-  const auto found = std::ranges::find_if(
-      options, [&](const Option& option) { return option.name.starts_with(typed); });
-  return found != options.end() ? &*found : nullptr;
-}
-
-}  // namespace
 
 std::string_view nearest_name(std::string_view typed,
                               std::span<const std::string_view> candidates) {
@@ -160,6 +160,9 @@ Grammar::Grammar(std::span<const std::string_view> lacks, PluginOptions plugins)
   for (const OptionAlias& alias : option_aliases()) {
     names_.push_back({alias.name, &option(alias.stands_for)});
   }
+  auto table = std::make_shared<GetoptTable>();
+  for (const Name& name : names_) table->add(name.text, *name.option);
+  table_ = std::move(table);
 }
 
 const Option& Grammar::option(std::string_view name) const {
@@ -204,9 +207,6 @@ ParsedWords Grammar::parse(std::span<const std::string> words,
                            std::span<const Option> extras) const {
   ParsedWords parsed;
   if (words.empty()) return parsed;
-  GetoptTable usual;
-  for (const Name& name : names_) usual.add(name.text, *name.option);
-
   Scanner scanner(words);
   for (std::size_t at = 0; at < words.size(); at = Scanner::position()) {
     const std::string_view typed = long_name(words[at]);
@@ -217,7 +217,7 @@ ParsedWords Grammar::parse(std::span<const std::string> words,
     }
     GetoptTable single;
     if (added != nullptr) single.add(added->name, *added);
-    const GetoptTable& table = added != nullptr ? single : usual;
+    const GetoptTable& table = added != nullptr ? single : *table_;
 
     const int code = scanner.next(table.letters, table.names.data());
     if (code == -1) break;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -49,6 +50,7 @@ class Grammar {
                                   std::span<const Option> extras = {}) const;
 
  private:
+  class GetoptTable;
   struct Name {
     std::string_view text;
     const Option* option;
@@ -58,6 +60,7 @@ class Grammar {
 
   std::vector<const Option*> options_;
   std::vector<Name> names_;
+  std::shared_ptr<const GetoptTable> table_;
   PluginOptions plugins_;
 };
 

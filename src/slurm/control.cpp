@@ -2,12 +2,17 @@
 
 #include <cerrno>
 #include <csignal>
+#include <mutex>
+#include <optional>
+#include <thread>
 #include <vector>
 
 #include "model/text.hpp"
 #include "slurm/api.hpp"
 #include "slurm/failure.hpp"
 #include "slurm/gate.hpp"
+#include "slurm/log.hpp"
+#include "system/signals.hpp"
 
 namespace sdirect::slurm {
 namespace {
@@ -48,15 +53,48 @@ void change(const JobId& job, std::string_view action, std::initializer_list<int
   });
 }
 
+#if !SDIRECT_SLURM_SINCE(24, 5)
+/// A request each, a few at a time, as scancel sends them. Call it inside the gate.
+std::unordered_set<std::uint32_t> kill_side_by_side(const std::string& cluster,
+                                                    std::span<const std::uint32_t> ids) {
+  constexpr std::size_t most_at_once = 8;
+  std::mutex mutex;
+  std::size_t next = 0;
+  std::unordered_set<std::uint32_t> cancelled;
+  std::optional<Failure> outage;
+  const auto work = [&] {
+    for (std::unique_lock lock(mutex); next < ids.size() && !outage;) {
+      const std::uint32_t id = ids[next++];
+      lock.unlock();
+      const bool done =
+          slurm_kill_job2(std::to_string(id).c_str(), SIGKILL, 0, nullptr) == SLURM_SUCCESS;
+      const int code = errno;
+      lock.lock();
+      if (done) cancelled.insert(id);
+      if (const Failure failure{code, {}}; !done && failure.in_transport()) outage = failure;
+    }
+  };
+  // Each call swaps this handler, and may put back the one that another has set.
+  struct sigaction on_pipe{};
+  sigaction(SIGPIPE, nullptr, &on_pipe);
+  std::vector<std::jthread> threads;
+  {
+    const BlockedSignals not_for_these_threads;
+    while (threads.size() < std::min(most_at_once, ids.size())) threads.emplace_back(work);
+  }
+  threads.clear();
+  sigaction(SIGPIPE, &on_pipe, nullptr);
+  if (outage) Failure{outage->code, take_log()}.raise("cancel the jobs", cluster);
+  return cancelled;
+}
+#endif
+
 }  // namespace
 
 bool send_cancel(const JobId& job) { return send_kill(job, SIGKILL, 0, "cancel the job"); }
 
-bool cancels_many_at_once() { return SDIRECT_SLURM_SINCE(24, 5); }
-
-std::unordered_set<std::uint32_t> send_cancels(
-    [[maybe_unused]] const std::string& cluster,
-    [[maybe_unused]] std::span<const std::uint32_t> ids) {
+std::unordered_set<std::uint32_t> send_cancels(const std::string& cluster,
+                                               std::span<const std::uint32_t> ids) {
   std::unordered_set<std::uint32_t> cancelled;
 #if SDIRECT_SLURM_SINCE(24, 5)
   std::vector<std::string> names;
@@ -88,6 +126,8 @@ std::unordered_set<std::uint32_t> send_cancels(
       if (answer.error_code != SLURM_SUCCESS) cancelled.erase(answer.id->step_id.job_id);
     }
   });
+#else
+  pass_gate(cluster, Access::write, {}, [&] { cancelled = kill_side_by_side(cluster, ids); });
 #endif
   return cancelled;
 }

@@ -16,10 +16,7 @@ namespace sdirect::slurm {
 /// also says of some spellings that it did not act on.
 bool send_cancel(const JobId& job);
 
-/// Whether this release has send_cancels.
-bool cancels_many_at_once();
-
-/// Gives the jobs that were cancelled without a complaint.
+/// Gives the jobs that were cancelled without a complaint. One request since Slurm 24.05.
 std::unordered_set<std::uint32_t> send_cancels(const std::string& cluster,
                                                std::span<const std::uint32_t> ids);
 

@@ -25,6 +25,7 @@ std::vector<std::string> expand_hosts(const std::string& nodelist) {
   std::vector<std::string> names;
   const OwnedHostlist hosts = read_hostlist(nodelist);
   if (!hosts) return names;
+  names.reserve(static_cast<std::size_t>(slurm_hostlist_count(hosts.get())));
   using Name = Owned<char, release_malloced>;
   while (const Name name{slurm_hostlist_shift_dims(hosts.get(), dimensions)}) {
     names.emplace_back(name.get());

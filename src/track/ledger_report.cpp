@@ -75,6 +75,10 @@ class Ledger::Report {
     status.stdout_path = expand_file_pattern(status.stdout_path, status, {batch_host});
     status.stderr_path = expand_file_pattern(status.stderr_path, status, {batch_host});
     if (status.nodelist.empty()) return;
+    if (!family_->is_array()) {
+      status.nodes = merge_hosts_({&status.nodelist, 1}).names;
+      return;
+    }
     const auto [hosts, added] = expanded_.try_emplace(status.nodelist);
     if (added) hosts->second = merge_hosts_({&status.nodelist, 1}).names;
     status.nodes = hosts->second;

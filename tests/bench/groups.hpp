@@ -20,7 +20,7 @@ void many_nodes();
 void large_log();
 void growth();
 
-inline const std::string bare = TEST_FOLDER "/bare";
+inline const std::string bare = "bare";
 
 inline std::string script_lines(std::size_t count) {
   std::string lines;

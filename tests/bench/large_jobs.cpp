@@ -32,7 +32,10 @@ void many_nodes() {
   compare("The hosts of a job on 10,000 nodes", 30,
           {process("sdirect nodes", {"sdirect", "nodes", job}),
            process("scontrol show hostnames",
-                   {"scontrol", "show", "hostnames", field(job, "NodeList")})});
+                   {"scontrol", "show", "hostnames", field(job, "NodeList")}),
+           process("the same, after squeue",
+                   {"sh", "-c", "scontrol show hostnames $(squeue -ho %N -j 1)"}),
+           process("bare program", {bare, "nodes", number(job)})});
 }
 
 void large_log() {

@@ -1,5 +1,6 @@
 // Times sdirect beside Slurm's own commands and a bare libslurm program, on the lab's clusters.
 
+#include <cstdlib>
 #include "bench/groups.hpp"
 #include "model/text.hpp"
 #include "sdirect/version.hpp"
@@ -9,6 +10,10 @@ int main(int count, char** words) try {
   const lab::Words chosen(words + 1, words + count);
   const lab::Workspace workspace;
   lab::write("job.sh", "#!/bin/sh\n#SBATCH --time=5 --output=/dev/null\ntrue\n");
+  // Copies, as installed programs are: a file fresh from the linker is slower to map.
+  const std::string path = lab::must("mkdir bin; cp " COMMAND_FOLDER "/sdirect " TEST_FOLDER
+                                     "/bare bin; echo $PWD/bin:$PATH");
+  setenv("PATH", path.c_str(), 1);
   fmt::print("Slurm {}. Ratios are to the first line of each group.\n", sdirect::slurm_version());
   // The later ones leave long queues behind.
   const std::vector<std::pair<std::string, void (*)()>> groups{

@@ -23,10 +23,16 @@ std::uint32_t number(const char* text) {
   return static_cast<std::uint32_t>(std::strtoul(text, nullptr, 10));
 }
 
-std::uint32_t state_of(std::uint32_t id) {
+const slurm_job_info_t& record_of(std::uint32_t id) {
   job_info_msg_t* jobs = nullptr;
   require(slurm_load_job(&jobs, job_argument(id), flags) == 0);
-  return jobs->job_array[0].job_state;
+  return jobs->job_array[0];
+}
+
+void print_hosts(std::uint32_t id) {
+  Hostlist* hosts = slurm_hostlist_create(record_of(id).nodes);
+  while (const Owned<char, release_malloced> name{slurm_hostlist_shift(hosts)})
+    std::puts(name.get());
 }
 
 std::uint32_t submit(const char* command, std::uint16_t port) {
@@ -61,7 +67,7 @@ void submit_and_wait(const char* command) {
   require(slurm_allocation_msg_thr_create(&port, &callbacks) != nullptr);
   const std::uint32_t id = submit(command, port);
   sem_wait(&pushed);
-  while ((state_of(id) & JOB_COMPLETING) != 0) usleep(500);
+  while ((record_of(id).job_state & JOB_COMPLETING) != 0) usleep(500);
 }
 
 }  // namespace
@@ -71,7 +77,8 @@ int main(int count, char** words) {
   const std::string_view work = words[1];
   if (work == "load") std::_Exit(0);
   slurm_init(nullptr);
-  if (work == "job") std::printf("%u\n", state_of(number(words[2])));
+  if (work == "job") std::printf("%u\n", record_of(number(words[2])).job_state);
+  if (work == "nodes") print_hosts(number(words[2]));
   if (work == "wait") submit_and_wait(words[2]);
   for (auto left = work == "submit" ? number(words[2]) : 0; left > 0; --left)
     std::printf("%u\n", submit("true", 0));
