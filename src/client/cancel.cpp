@@ -27,28 +27,43 @@ std::optional<JobError> settle(const Ledger& ledger) {
   return std::nullopt;
 }
 
-/// Cancels whole jobs all at once on each cluster. Says of each job that it has
-/// tried whether that is the end of it.
-std::map<const ActionResult*, bool> cancel_together(std::vector<ActionResult>& results,
-                                                    Attempts& attempts) {
-  std::map<std::string, std::vector<ActionResult*>> by_cluster;
+/// Says of each job that has been tried whether that is the end of it.
+using Tried = std::map<const ActionResult*, bool>;
+
+void cancel_jobs(const std::vector<ActionResult*>& group, Tried& tried) {
+  std::vector<std::uint32_t> ids;
+  ids.reserve(group.size());
+  for (const ActionResult* result : group) ids.push_back(result->job.id);
+  const std::unordered_set<std::uint32_t> cancelled =
+      slurm::send_cancels(group.front()->job.cluster, ids);
+  for (const ActionResult* result : group) tried[result] = cancelled.contains(result->job.id);
+}
+
+void cancel_tasks(const std::vector<ActionResult*>& group, Tried& tried) {
+  std::vector<std::uint32_t> indices;
+  indices.reserve(group.size());
+  for (const ActionResult* result : group) indices.push_back(key_of(result->job));
+  const JobId& first = group.front()->job;
+  const bool done = slurm::send_cancel(
+      {.cluster = first.cluster, .id = first.id, .tasks = IndexSet(std::move(indices))});
+  for (const ActionResult* result : group) tried[result] = done;
+}
+
+/// Cancels each cluster's whole jobs at once, and each array's single tasks.
+Tried cancel_together(std::vector<ActionResult>& results, Attempts& attempts) {
+  std::map<std::pair<std::string, std::uint32_t>, std::vector<ActionResult*>> groups;
   for (ActionResult& result : results) {
-    if (!result.error && result.job.whole() && !is_federated(result.job.id))
-      by_cluster[result.job.cluster].push_back(&result);
+    const JobId& job = result.job;
+    if (!result.error && (job.whole() || job.task) && !is_federated(job.id))
+      groups[{job.cluster, job.task ? job.id : 0}].push_back(&result);
   }
-  std::map<const ActionResult*, bool> tried;
-  for (const auto& entry : by_cluster) {
+  Tried tried;
+  for (const auto& entry : groups) {
     const std::vector<ActionResult*>& group = entry.second;
     if (group.size() < 2) continue;
-    std::vector<std::uint32_t> ids;
-    ids.reserve(group.size());
-    for (const ActionResult* result : group) ids.push_back(result->job.id);
     // After a refusal of the whole request, they are sent one by one.
     ActionResult together{group.front()->job};
-    attempts.run(together, [&] {
-      const std::unordered_set<std::uint32_t> cancelled = slurm::send_cancels(entry.first, ids);
-      for (const ActionResult* result : group) tried[result] = cancelled.contains(result->job.id);
-    });
+    attempts.run(together, [&] { (together.job.task ? cancel_tasks : cancel_jobs)(group, tried); });
   }
   return tried;
 }

@@ -53,9 +53,9 @@ std::vector<double> times_at(std::size_t size) {
 }  // namespace
 
 void growth() {
-  const std::vector<double> small = times_at(700);
-  const std::vector<double> large = times_at(7000);
-  fmt::print("\nOne run each with 700 and with 7,000 jobs, and five times as many tasks\n");
+  const std::vector<double> small = times_at(600);
+  const std::vector<double> large = times_at(6000);
+  fmt::print("\nOne run each with 600 and with 6,000 jobs, and five times as many tasks\n");
   for (std::size_t at = 0; at < steps.size(); ++at)
     fmt::print("  {:44} {:8.1f} ms {:9.1f} ms {:6.1f}x\n", steps.at(at), small[at], large[at],
                large[at] / small[at]);
