@@ -20,22 +20,22 @@ void Board::apply(std::span<const JobChange> changes) {
     const auto known = entries_.find(position);
     const Entry entry{JobRow(status), Tally::of(status)};
     total_.replace(known != entries_.end() ? known->second.share : Tally(), entry.share);
-    if (known != entries_.end() && has_ended(known->second.row)) std::erase(ended_, position);
+    if (known != entries_.end() && has_ended(known->second.row))
+      std::erase(ended_, std::pair(position, known->second.row.tone == Tone::bad));
     entries_.insert_or_assign(position, entry);
-    if (has_ended(entry.row)) ended_.push_back(position);
+    if (has_ended(entry.row)) ended_.emplace_back(position, entry.row.tone == Tone::bad);
   }
   for (; ended_.size() > most_ended_rows; ended_.pop_front())
-    dropped_ += entries_.erase(ended_.front());
+    dropped_ += entries_.erase(ended_.front().first);
 }
 
 /// The latest failures first, then what runs, what waits, and the rest that have ended.
 std::vector<const JobRow*> Board::most_telling(std::size_t room) const {
   std::map<std::size_t, const JobRow*> chosen;
   const auto take_ended = [&](std::size_t up_to, bool only_failed) {
-    for (auto position = ended_.rbegin(); position != ended_.rend() && chosen.size() < up_to;
-         ++position) {
-      const JobRow& row = entries_.at(*position).row;
-      if (!only_failed || row.tone == Tone::bad) chosen.emplace(*position, &row);
+    for (auto next = ended_.rbegin(); next != ended_.rend() && chosen.size() < up_to; ++next) {
+      const auto [position, failed] = *next;
+      if (failed || !only_failed) chosen.emplace(position, &entries_.at(position).row);
     }
   };
   take_ended(room / 4, true);

@@ -24,8 +24,8 @@ class Board {
 
   /// By position.
   std::map<std::size_t, Entry> entries_;
-  /// Oldest first. Only the latest keep their rows.
-  std::deque<std::size_t> ended_;
+  /// Positions, oldest first, and whether each went wrong. Only the latest keep their rows.
+  std::deque<std::pair<std::size_t, bool>> ended_;
   std::size_t dropped_ = 0;
   Tally total_;
 };

@@ -54,7 +54,8 @@ int code_of(const LogResult& result) {
   } else if (code != 0 && !own_exit) {
     complain(status);
   }
-  const bool output_lost = complain(result.failures);
+  // Its explanation has named the file already.
+  const bool output_lost = status.reason == "OutputFileError" || complain(result.failures);
   end_if_interrupted();
   return output_lost && code == 0 ? exit_code::unknown : code;
 }

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <array>
 #include <map>
 #include <unordered_set>
 
@@ -12,11 +13,12 @@
 namespace sdirect {
 namespace {
 
+bool is_live(const JobStatus& status) { return status.state <= JobState::running; }
+
 /// Slurm gives one answer for a job that is over, one that never was, a range with a gap in it,
 /// and on 22.05 a task named by its own number, which it leaves running. A look tells them apart.
 std::optional<JobError> settle(const Ledger& ledger) {
-  const IndexSet live = ledger.current_tasks(
-      [](const JobStatus& status) { return status.state <= JobState::running; });
+  const IndexSet live = ledger.current_tasks(is_live);
   if (live.empty() || ledger.failure()) {
     const JobStatus status = ledger.brief();
     return status.finished ? std::nullopt : status.error;
@@ -39,14 +41,19 @@ void cancel_jobs(const std::vector<ActionResult*>& group, Tried& tried) {
   for (const ActionResult* result : group) tried[result] = cancelled.contains(result->job.id);
 }
 
+/// It looks first, as a task that is cancelled while it waits leaves no trace that it was there.
 void cancel_tasks(const std::vector<ActionResult*>& group, Tried& tried) {
+  Ledger array({.cluster = group.front()->job.cluster, .id = group.front()->job.id});
+  Survey(array.job().cluster, {.recall = Recall::nothing}).look(std::array{&array});
   std::vector<std::uint32_t> indices;
   indices.reserve(group.size());
   for (const ActionResult* result : group) indices.push_back(key_of(result->job));
-  const JobId& first = group.front()->job;
-  const bool done = slurm::send_cancel(
-      {.cluster = first.cluster, .id = first.id, .tasks = IndexSet(std::move(indices))});
-  for (const ActionResult* result : group) tried[result] = done;
+  if (!array.family().is_array() || array.family().alias()) return;
+  JobId live = array.job();
+  live.tasks = IndexSet(std::move(indices)) & array.current_tasks(is_live);
+  // Slurm's complaint can only be that one has ended since.
+  if (!live.tasks.empty()) slurm::send_cancel(live);
+  for (const ActionResult* result : group) tried[result] = live.tasks.contains(key_of(result->job));
 }
 
 /// Cancels each cluster's whole jobs at once, and each array's single tasks.
@@ -60,10 +67,12 @@ Tried cancel_together(std::vector<ActionResult>& results, Attempts& attempts) {
   Tried tried;
   for (const auto& entry : groups) {
     const std::vector<ActionResult*>& group = entry.second;
-    if (group.size() < 2) continue;
+    const JobId& first = group.front()->job;
+    if (group.size() < (first.task ? 3 : 2)) continue;
     // After a refusal of the whole request, they are sent one by one.
-    ActionResult together{group.front()->job};
-    attempts.run(together, [&] { (together.job.task ? cancel_tasks : cancel_jobs)(group, tried); });
+    ActionResult together{first};
+    attempts.run(together,
+                 [&] { first.task ? cancel_tasks(group, tried) : cancel_jobs(group, tried); });
   }
   return tried;
 }

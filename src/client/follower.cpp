@@ -1,5 +1,8 @@
 #include "client/follower.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "client/wait.hpp"
 #include "system/sleep.hpp"
 
@@ -55,10 +58,11 @@ LogResult Follower::read(const Ledger& ledger, JobStatus status, const WaitOptio
     if (result.end != WaitEnd::done) return result;
   }
   for (Channel& channel : channels_) {
-    for (LogFile& file : channel.merger.failures()) result.failures.push_back(std::move(file));
+    std::ranges::move(channel.merger.failures(), std::back_inserter(result.failures));
+    std::ranges::move(channel.sources.passed_over(), std::back_inserter(result.failures));
   }
-  if (ledger.lacks_indices() && result.status.finished)
-    result.failures.push_back({ledger.job(), "", ledger.family().why_no_indices});
+  if (std::optional<LogFile> rest = files_of_unknown_tasks(ledger))
+    result.failures.push_back(std::move(*rest));
   return result;
 }
 

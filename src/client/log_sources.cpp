@@ -33,14 +33,38 @@ std::string submit_line_of(const Family& family) {
 
 }  // namespace
 
+std::optional<LogFile> files_of_unknown_tasks(const Ledger& ledger) {
+  if (!ledger.lacks_indices() || ledger.family().absence_means_cancelled(false))
+    return std::nullopt;
+  return LogFile{ledger.job(), "", ledger.family().why_no_indices};
+}
+
 void LogSources::update(const Ledger& ledger) {
   ledger_ = ledger;
-  keys_ = ledger.family().is_array() ? ledger.asked_tasks() : IndexSet({0});
+  IndexSet keys = ledger.family().is_array() ? ledger.asked_tasks() : IndexSet({0});
+  for (const std::uint32_t key : keys - keys_) {
+    if (key < reached_) passed_over_.push_back(key);
+  }
+  keys_ = std::move(keys);
 }
 
 std::optional<std::uint32_t> LogSources::first_from(std::uint32_t key) {
   const auto found = std::ranges::lower_bound(keys_, key);
+  reached_ = key;
   return found != keys_.end() ? std::optional(*found) : std::nullopt;
+}
+
+std::vector<LogFile> LogSources::passed_over() {
+  std::vector<LogFile> files;
+  for (const std::uint32_t key : passed_over_) {
+    const logs::Source source = at(key);
+    if (logs::never_ran(source.status) || source.shared) continue;
+    files.push_back(
+        {source.status.job, source.path,
+         JobError{ErrorKind::incomplete,
+                  "its output is left out, as it became known only after its turn: ask again"}});
+  }
+  return files;
 }
 
 const std::string& LogSources::pattern_in(const JobStatus& status) const {

@@ -23,6 +23,9 @@ class LogSources : public logs::Sources {
   logs::Source at(std::uint32_t key) override;
   std::optional<bool> appends() override;
 
+  /// The tasks that came to light only when later ones had been printed.
+  std::vector<LogFile> passed_over();
+
  private:
   [[nodiscard]] const std::string& pattern_in(const JobStatus& status) const;
   void find_path(const Ledger& part, logs::Source& source);
@@ -31,8 +34,13 @@ class LogSources : public logs::Sources {
   Stream stream_;
   std::optional<Ledger> ledger_;
   IndexSet keys_;
+  std::uint32_t reached_ = 0;
+  std::vector<std::uint32_t> passed_over_;
   std::optional<bool> appends_;
   std::map<std::string, std::string> machines_;
 };
+
+/// The error for an array that may have had tasks which ran, and whose indices are not known.
+std::optional<LogFile> files_of_unknown_tasks(const Ledger& ledger);
 
 }  // namespace sdirect

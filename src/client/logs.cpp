@@ -37,7 +37,8 @@ std::vector<LogFile> Client::log_files(const JobId& job, Stream stream) const {
       source.error = {ErrorKind::incomplete, "its file's name is not known until it starts"};
     files.push_back({source.status.job, std::move(source.path), std::move(source.error)});
   }
-  if (ledger.lacks_indices()) files.push_back({ledger.job(), "", ledger.family().why_no_indices});
+  if (std::optional<LogFile> rest = files_of_unknown_tasks(ledger))
+    files.push_back(std::move(*rest));
   return files;
 }
 

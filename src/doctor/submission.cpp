@@ -31,14 +31,15 @@ void check_environment(Examination& exam, const std::string& cluster) {
   const std::size_t before = exam.findings.size();
   for (const Setting& setting : read) {
     const std::string& name = setting.source;
-    if (mode == SbatchEnv::ignore && setting.option->name != "clusters") continue;
+    const bool of_sbatch = name.starts_with("SBATCH_");
+    if (mode == SbatchEnv::ignore && of_sbatch) continue;
     exam.report(
         {"environment", Health::warning,
          fmt::format("{} gives {} to every job {}", name, setting.as_flag(),
                      mode == SbatchEnv::override ? "that has no such flag, whatever its script says"
                                                  : "that does not set it"),
-         fmt::format("if you did not mean it, 'unset {}', or submit with --sbatch-env=ignore",
-                     name)});
+         fmt::format("if you did not mean it, 'unset {}'{}", name,
+                     of_sbatch ? ", or submit with --sbatch-env=ignore" : "")});
   }
   for (const auto& [name, value] : environment) {
     if (!name.starts_with("SBATCH_") || value.empty() || name == "SBATCH_DEBUG" ||

@@ -58,7 +58,10 @@ bool Merger::may_open(const Source& source, File& file, const Stamp& stamp, Mome
       file.at_rest = stamp;
     return false;
   }
-  if (status.error) return stamp.modified >= status.submit_time;
+  if (status.error && stamp.modified < status.submit_time) {
+    throw FileError(status.error->kind,
+                    fmt::format("{} may be another job's: {}", source.path, status.error->message));
+  }
   const bool old = stamp == file.at_rest || stamp.modified < status.start_time;
   return !old || !source.reused || status.finished || !within_grace(status);
 }

@@ -191,3 +191,28 @@ LAB_TEST("following ends at a time-out, when its reader leaves, and for a job th
   CHECK(blocked.code == 1);
   CHECK_THAT(blocked.err, says("never start"));
 }
+
+LAB_TEST("without accounting, purged tasks are printed or reported, and an outage loses nothing") {
+  const PrivateCluster cluster({.lines = {"MinJobAge=2", "MessageTimeout=2"}});
+  const std::string job =
+      submit(fmt::format("-a 0-2 --wrap 'echo $SLURM_ARRAY_TASK_ID; [ $SLURM_ARRAY_TASK_ID != 2 ] "
+                         "|| {{ {}; echo during; }}'",
+                         until_exists("go")));
+  await_purge(job + "_0");
+  await_purge(job + "_1");
+  // Only the newest controller has the command line, which says which tasks there were.
+  const std::string known = slurm_since(26, 5) ? "0\n1\n2\n" : "2\n";
+  const Result now = sh("sdirect logs " + job);
+  CHECK(now.out == known);
+  CHECK(now.code == (slurm_since(26, 5) ? 0 : 1));
+
+  auto follower = start("sdirect logs -f " + job + " >got 2>said");
+  await_text("got", "2");
+  cluster.stop("slurmctld");
+  await_text("said", "still waiting");
+  must("touch go");
+  await_text("got", "during");
+  cluster.start_controller();
+  CHECK(follower.get().code == now.code);
+  CHECK(read("got") == known + "during\n");
+}

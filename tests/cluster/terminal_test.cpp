@@ -128,3 +128,15 @@ LAB_TEST("bash and zsh complete commands, options, their values and jobs") {
     CHECK_THAT(terminal.await("> sdirect " + completed), !says("error") && !says("invalid"));
   }
 }
+
+LAB_TEST("Ctrl-Z leaves the shell a clean screen, and fg brings the table back") {
+  const Terminal terminal;
+  terminal.type("sdirect watch " + submit("-H --wrap true"));
+  terminal.press("Enter");
+  terminal.await("1 pending");
+  terminal.press("C-z");
+  CHECK_THAT(terminal.await("Stopped"), !says("pending") && !says("is held"));
+  terminal.type("fg");
+  terminal.press("Enter");
+  CHECK(count_in(terminal.await("1 pending"), "is held") == 1);
+}
