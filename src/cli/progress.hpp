@@ -35,7 +35,7 @@ class WaitProgress {
   explicit WaitProgress(WaitOptions& options);
 
  private:
-  Lines draw(const Terminal& terminal) const;
+  [[nodiscard]] Lines draw(const Terminal& terminal) const;
 
   std::vector<Tally> shares_;
   Tally total_;

@@ -21,8 +21,10 @@ std::size_t safe_length(std::string_view text) {
   const bool c1_control = lead == 0xc2 && static_cast<unsigned char>(text[1]) < 0xa0;
   // These would reorder the rest of the line.
   const std::string_view character = text.substr(0, length);
+  // NOLINTBEGIN(misc-misleading-bidirectional): they are escaped here
   const bool reorders = (character >= "\xe2\x80\xa8" && character <= "\xe2\x80\xae") ||
                         (character >= "\xe2\x81\xa6" && character <= "\xe2\x81\xa9");
+  // NOLINTEND(misc-misleading-bidirectional)
   return continued && !c1_control && !reorders ? length : 0;
 }
 

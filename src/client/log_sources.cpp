@@ -115,7 +115,7 @@ void LogSources::find_path(const Ledger& part, logs::Source& source) {
 }
 
 logs::Source LogSources::at(std::uint32_t key) {
-  const Ledger& whole = ledger_.value();
+  const Ledger& whole = ledger_;
   const Ledger part = whole.family().is_array() ? whole.task(key) : whole;
   logs::Source source{part.brief()};
   if (part.family().sample() == nullptr) return source;
@@ -136,7 +136,7 @@ logs::Source LogSources::at(std::uint32_t key) {
 /// A job's record does not say, so this asks what sbatch would have heard.
 std::optional<bool> LogSources::appends() {
   if (appends_) return appends_;
-  const Family& family = ledger_.value().family();
+  const Family& family = ledger_.family();
   const JobId& job = family.number();
   try {
     const std::string line = submit_line_of(family);

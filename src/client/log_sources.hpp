@@ -32,7 +32,7 @@ class LogSources : public logs::Sources {
   const std::string& machine_of(const std::string& cluster, const std::string& node);
 
   Stream stream_;
-  std::optional<Ledger> ledger_;
+  Ledger ledger_{JobId()};
   IndexSet keys_;
   std::uint32_t reached_ = 0;
   std::vector<std::uint32_t> passed_over_;

@@ -12,7 +12,7 @@ namespace {
 /// Throws Error unless the job is known. An outage is no error for a caller that will wait.
 Ledger find_job(Session& session, const JobId& job, const slurm::Limit& limit, bool will_wait) {
   std::vector<Ledger> ledgers = open_ledgers(session, {&job, 1}, limit);
-  const Ledger unasked = ledgers.front();
+  Ledger unasked = ledgers.front();
   look_until_sure(ledgers, {.limit = limit});
   const Ledger& ledger = ledgers.front();
   const JobStatus status = ledger.brief();

@@ -24,9 +24,10 @@ class SharedListings {
   const cache::Listing* of(const std::string& cluster);
 
  private:
-  [[nodiscard]] std::optional<cache::Listing> read(const std::string& name) const;
-  [[nodiscard]] std::optional<cache::Listing> await_or_refresh(const std::string& cluster) const;
-  void refresh(const std::string& cluster, const std::string& name) const;
+  [[nodiscard]] std::optional<cache::Listing> read(const cache::Folder& folder,
+                                                   const std::string& name) const;
+  [[nodiscard]] std::optional<cache::Listing> await_or_refresh(const cache::Folder& folder,
+                                                               const std::string& cluster) const;
 
   std::chrono::milliseconds max_age_;
   cache::Moment start_ = cache::Moment::now();

@@ -97,7 +97,8 @@ std::string failure(const JobStatus& status) {
                        one_file ? "" : " or ", one_file ? "" : status.stderr_path);
   }
   if (status.signal) return "was killed by " + signal_in_words(*status.signal);
-  if (status.exit_code > 0) return fmt::format("failed with exit code {}", *status.exit_code);
+  if (const int code = status.exit_code.value_or(0); code > 0)
+    return fmt::format("failed with exit code {}", code);
   if (!status.finished) return "failed";
   const std::string& cause = status.detail.empty() ? status.reason : status.detail;
   return fmt::format("failed{}{}", status.start_time ? "" : " before it started",

@@ -33,7 +33,7 @@ LAB_TEST("bad usage exits 2 and names the cause") {
 
 LAB_TEST("without a configuration, help works and the rest fails at once") {
   const Words commands =
-      sh("SLURM_CONF=/absent sdirect --help | sed -n '/^Commands/,/^$/s/^  \\([a-z]*\\).*/\\1/p'")
+      sh(R"(SLURM_CONF=/absent sdirect --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\).*/\1/p')")
           .lines();
   REQUIRE(commands.size() == 15);
   for (const std::string& command : commands) {
