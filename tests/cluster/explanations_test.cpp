@@ -59,7 +59,7 @@ LAB_TEST("a limit that keeps a job waiting is given with both numbers") {
        "it asks for 2 CPUs on top of 4 CPUs in use, and account dept allows 4 CPUs in all"},
       {"-A solo", "labuser's share of account solo allows 1 running job in all, and 1 is running"},
       {"-q cpus -c6 -a 1-5", "5 pending; the next is kept back: it asks for 6 CPUs"}};
-  for (auto& [job, words] : cases) job = submit(job + sleeper);
+  for (auto& [job, words] : cases) job = submit(job.append(sleeper));
   for (const auto& [job, words] : cases) await_explanation(job, words);
 
   CHECK_THAT(sh("sdirect wait --timeout 1 " + cases[0].first).err, says("allows 30m"));

@@ -24,7 +24,7 @@ LAB_TEST("every pattern leads to the file that the node wrote, also after the pu
     if (std::string_view(pattern).starts_with("sub")) must(fmt::format("mkdir {}sub", jobs.size()));
     jobs.push_back(submit(options + names_own_file));
     if (std::string_view(pattern).find_first_of("abS") != std::string_view::npos)
-      jobs.push_back(submit("-a 13 " + options + "t" + names_own_file));
+      jobs.push_back(submit(fmt::format("-a 13 {}t{}", options, names_own_file)));
   }
   must(fmt::format("sdirect wait {}", fmt::join(jobs, " ")));
   const auto check_all = [&] {
@@ -105,8 +105,9 @@ LAB_TEST("following a requeued job gives each attempt's bytes once, even if they
   const std::string body = R"(echo same; [ -n "$SLURM_RESTART_COUNT" ] || exit 42; echo more)";
   write("truncates.sh", "#!/bin/sh\n" + body + "\n");
   write("appends.sh", "#!/bin/sh\n#SBATCH --open-mode append\n" + body + "\n");
-  Words jobs{submit("truncates.sh"), submit("appends.sh"),
-             must("sbatch --parsable --open-mode=a truncates.sh"), submit("-o %j.%r truncates.sh")};
+  const Words jobs{submit("truncates.sh"), submit("appends.sh"),
+                   must("sbatch --parsable --open-mode=a truncates.sh"),
+                   submit("-o %j.%r truncates.sh")};
   std::vector<std::future<Result>> followers;
   for (const std::string& job : jobs)
     followers.push_back(

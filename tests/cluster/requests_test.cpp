@@ -63,4 +63,5 @@ LAB_TEST("a quiet round over many jobs is one request, and a light one where Slu
   await_text("changes", "1 cancelled, 49 pending");
   if (jobs.empty()) await_text("changes", submit("-H job.sh"));
   must("kill $(cat pid)");
+  CHECK(watch.get().err.empty());
 }

@@ -13,20 +13,8 @@ std::string state_of(const std::string& name) { return must("squeue -h -t all -o
 
 LAB_TEST("run gives the program its arguments exactly, by either route") {
   write("site.toml", GENERATE("", "submit = 'sbatch'"));
-  const Words words{"",
-                    "two words",
-                    "$HOME",
-                    "*",
-                    "'\"\\",
-                    "a\r\nb",
-                    "-x",
-                    ":",
-                    "--",
-                    "#SBATCH -N9",
-                    "\xff",
-                    "\x01\x7f"
-                    "7",
-                    "é"};
+  const Words words{"",  "two words", "$HOME",       "*",    "'\"\\",     "a\r\nb", "-x",
+                    ":", "--",        "#SBATCH -N9", "\xff", "\001\1777", "é"};
   std::string command = R"(SDIRECT_SITE_CONFIG=site.toml sdirect run -- printf '[%s]')";
   for (const std::string& word : words) command += " " + escaped(word);
   const Result result = sh(command);
