@@ -51,7 +51,9 @@ add_dependencies(cluster_tests spank_greeting guest other_release host example_s
 add_executable(bare programs/bare.cpp)
 target_include_directories(bare PRIVATE ../src)
 target_link_libraries(bare PRIVATE Slurm::slurm)
-target_link_options(bare PRIVATE LINKER:--as-needed)
+# A floor must not pay for loading libstdc++.
+target_link_options(bare PRIVATE LINKER:--as-needed -static-libstdc++ -static-libgcc)
+target_compile_options(bare PRIVATE -fno-exceptions)
 add_executable(footprint programs/footprint.cpp)
 target_link_options(footprint PRIVATE LINKER:--as-needed)
 file(GLOB sources CONFIGURE_DEPENDS bench/*.cpp)

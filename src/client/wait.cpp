@@ -172,7 +172,7 @@ void Wait::look(const Watcher::Look& look) {
     const bool changed = observe(look.cluster, jobs);
     if (!look.chase) cluster.glances.listed(started, *records, changed);
   }
-  watcher_.looked(look, Clock::now() - took, Clock::now());
+  watcher_.looked(look, Clock::now() - took, Clock::now(), records.has_value());
   for (const std::size_t job : jobs) {
     if (!roster_ || !watcher_.done(job)) continue;
     roster_->drop(entries_.at(job).ledger.job());

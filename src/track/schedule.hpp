@@ -30,7 +30,8 @@ class Schedule {
   [[nodiscard]] std::optional<Time> next_chase() const { return next_chase_; }
 
   /// `trusts_push` says that a push will come for every job, and that one has arrived before.
-  void polled(Time started, Time now, bool changed, bool trusts_push);
+  /// `listed` is the number of jobs whose whole records the look has read.
+  void polled(Time started, Time now, bool changed, bool trusts_push, std::size_t listed = 0);
   void poll_by(Time time) { next_poll_ = std::min(next_poll_, time); }
 
   /// Neither the caller nor the site has set the gap.

@@ -117,7 +117,7 @@ void Watcher::observe(std::size_t number, const JobStatus& status, Doubt doubt, 
   if (status.finished || status.error || started) finish(number, status);
 }
 
-void Watcher::looked(const Look& look, Time started, Time now) {
+void Watcher::looked(const Look& look, Time started, Time now, bool listed) {
   Cluster& cluster = clusters_.at(look.cluster);
   std::erase_if(cluster.active, [&](std::size_t job) { return jobs_.at(job).done; });
   const auto count = [&](auto holds) {
@@ -134,7 +134,8 @@ void Watcher::looked(const Look& look, Time started, Time now) {
   const bool trusts_push = cluster.push_proved && aim_ == Aim::end &&
                            options_.until == Until::finished &&
                            count([](const Job& job) { return !job.pushed || job.is_array; }) == 0;
-  cluster.schedule.polled(started, now, cluster.changed, trusts_push);
+  cluster.schedule.polled(started, now, cluster.changed, trusts_push,
+                          listed ? cluster.active.size() : 0);
   cluster.looked = true;
   cluster.changed = false;
   for (const std::size_t job : cluster.active) {

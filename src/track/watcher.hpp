@@ -62,8 +62,8 @@ class Watcher {
 
   /// A status that is in doubt counts only after a grace.
   void observe(std::size_t number, const JobStatus& status, Doubt doubt, Time now);
-  /// Ends a look, answered or not.
-  void looked(const Look& look, Time started, Time now);
+  /// Ends a look, answered or not. One that has not `listed` the jobs was cheap.
+  void looked(const Look& look, Time started, Time now, bool listed = true);
   void pushed(std::uint32_t raw_id, Time now);
 
   [[nodiscard]] bool done(std::size_t job) const { return jobs_.at(job).done; }

@@ -66,6 +66,12 @@ TEST_CASE("polls slow down while nothing changes, and speed up when something do
   CHECK(near(wait.look(), 250ms));
 }
 
+TEST_CASE("a listing of very many jobs is made more rarely") {
+  Simulation wait(10'000);
+  wait.look();
+  CHECK(near(wait.look(), 7s));
+}
+
 TEST_CASE("no number of jobs or interval takes a wait past its budget") {
   const std::uint32_t jobs = GENERATE(1U, 3U, 4U, 500U);
   Simulation wait(jobs, false, {}, {.fixed = 1ms});
