@@ -57,7 +57,7 @@ void change(const JobId& job, std::string_view action, std::initializer_list<int
 /// A request each, a few at a time, as scancel sends them. Call it inside the gate.
 std::unordered_set<std::uint32_t> kill_side_by_side(const std::string& cluster,
                                                     std::span<const std::uint32_t> ids) {
-  constexpr std::size_t most_at_once = 8;
+  constexpr std::size_t most_at_once = 10;
   std::mutex mutex;
   std::size_t next = 0;
   std::unordered_set<std::uint32_t> cancelled;
