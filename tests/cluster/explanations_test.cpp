@@ -1,6 +1,7 @@
 // Why a job waits, and why it ended.
 
 #include "cluster/common.hpp"
+#include "sdirect/sdirect.hpp"
 
 namespace {
 
@@ -119,6 +120,9 @@ LAB_TEST("the failed tasks are a list for --array, or nothing") {
   const std::string job = submit("-a 0-5 job.sh");
   CHECK(sh("sdirect wait " + job).code == 1);
   CHECK(must("sdirect status --failed --indices " + job) == "1-2,4-5");
+  const sdirect::JobStatus seen =
+      sdirect::Client().status(sdirect::JobId::parse(job), {.tasks = true});
+  CHECK(seen.failed_tasks().to_string() == "1-2,4-5");
   CHECK(must("sdirect status --failed --tasks --format {index} " + job) == "1\n2\n4\n5");
   CHECK(must("sdirect status --failed --tasks " + job + " | grep -c FAILED") == "4");
 
