@@ -36,6 +36,8 @@ LAB_TEST("a dry run shows each option's source, and submits nothing") {
 }
 
 LAB_TEST("a trial says when and where, and submits nothing") {
+  // Other tests' jobs would move the forecast between the two questions.
+  const PrivateCluster cluster({.nodes = 4, .lines = {"PartitionName=milan Nodes=n[3-4]"}});
   write("job.sh", "#!/bin/sh\n#SBATCH --test-only -J trial -p milan -N2\n");
   const Json forecast = sh("sdirect submit --json -b 2036-01-01 job.sh").json();
   CHECK(forecast["nodelist"] == "n[3-4]");
