@@ -27,8 +27,8 @@ struct ClientOptions {
   /// Gets what a user should hear but is no result: a variable that lost, an outage, a message
   /// from the controller. Called on the thread that made the call.
   std::function<void(const std::string&)> on_notice{};
-  /// Lets status() and own_jobs() answer from a listing up to so old, which all of the user's
-  /// processes on this host share. They then leave out StatusOptions::explain, and Slurm's
+  /// Lets status(), active() and own_jobs() answer from a listing up to so old, which all of the
+  /// user's processes on this host share. They then leave out StatusOptions::explain, and Slurm's
   /// configuration is read only when a call needs it.
   std::optional<std::chrono::milliseconds> max_age{};
 };
@@ -99,6 +99,10 @@ class SDIRECT_API Client {
   [[nodiscard]] JobStatus status(const JobId& job, const StatusOptions& options = {}) const;
   [[nodiscard]] std::vector<JobStatus> status(std::span<const JobId> jobs,
                                               const StatusOptions& options = {}) const;
+
+  /// Those of the jobs that have not finished, as they were given. It never asks accounting. Throws
+  /// Error if that is not known of one, so that an outage does not pass for an empty queue.
+  [[nodiscard]] std::vector<JobId> active(std::span<const JobId> jobs) const;
 
   /// The caller's jobs on the default clusters; one request a cluster. A cluster that does not
   /// answer gives one entry, with id 0 and the error.

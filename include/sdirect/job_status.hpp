@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -118,7 +119,13 @@ struct SDIRECT_API JobStatus {
   /// or unknown.
   [[nodiscard]] std::optional<int> shell_code() const;
 
-  /// The indices of those of `tasks` that have ended without success.
+  /// Whether it waits, runs or is leaving its nodes. A job that its controller has forgotten does
+  /// not. Empty if the controller could not be asked.
+  [[nodiscard]] std::optional<bool> active() const;
+
+  /// The indices of those of `tasks` that pass the test.
+  [[nodiscard]] IndexSet tasks_that(const std::function<bool(const JobStatus&)>& test) const;
+  /// Of those that have ended without success.
   [[nodiscard]] IndexSet failed_tasks() const;
 
   [[nodiscard]] bool has_flag(std::string_view flag) const;

@@ -177,6 +177,10 @@ std::string to_json(const Submission& submission) {
   return dump(object.add("notes", submission.notes).take());
 }
 
+std::string to_json(const JobError& error) {
+  return dump(Object().job({}).maybe("error", error).take());
+}
+
 std::string to_json(const PreparedJob& job) {
   Json options = Json::array();
   for (const ResolvedOption& option : job.options()) {

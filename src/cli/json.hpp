@@ -16,6 +16,8 @@ enum class WithUsage : std::uint8_t { no, yes };
 
 std::string to_json(const JobStatus& status, WithUsage usage = WithUsage::no);
 std::string to_json(const Submission& submission);
+/// In the form of a submission, for one that failed.
+std::string to_json(const JobError& error);
 std::string to_json(const PreparedJob& job);
 std::string to_json(const Forecast& forecast);
 std::string to_json(const ActionResult& result);

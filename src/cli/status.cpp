@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 
 #include "cli/console.hpp"
 #include "cli/job_table.hpp"
@@ -16,7 +17,7 @@ struct Filter {
     if (!active && !failed) return true;
     const bool has_failed_task = std::ranges::any_of(
         status.counts, [](const auto& count) { return count.first > JobState::unknown; });
-    return (active && !status.finished && !status.error) ||
+    return (active && status.active() == true) ||
            (failed && (status.shell_code().value_or(0) != 0 || has_failed_task));
   }
 };
@@ -54,14 +55,9 @@ int print_indices(const JobStatus& status, const Filter& filter) {
   if (status.error) return exit_code::error;
   if (!status.complete && !status.job.task)
     throw std::runtime_error(status.job.to_string() + " is no array, so it has no indices");
-  std::vector<std::uint32_t> indices;
-  for (const JobStatus& task : status.job.task ? std::span(&status, 1) : status.tasks) {
-    if (!filter.passes(task)) continue;
-    if (task.job.task) indices.push_back(*task.job.task);
-    indices.insert(indices.end(), task.job.tasks.begin(), task.job.tasks.end());
-  }
+  const IndexSet indices = status.tasks_that(std::bind_front(&Filter::passes, filter));
   if (indices.empty()) return exit_code::error;
-  print(IndexSet(std::move(indices)).to_string());
+  print(indices.to_string());
   return 0;
 }
 
@@ -92,8 +88,7 @@ int status(const Command& command, Arguments arguments) {
   for (JobStatus& status : statuses) {
     std::erase_if(status.tasks, [&](const JobStatus& task) { return !filter.passes(task); });
     if (!status.error) continue;
-    const bool gone = status.finished || status.error->kind == ErrorKind::not_found;
-    if (gone && (filter.active || own)) continue;
+    if (status.active() == false && (filter.active || own)) continue;
     complain(status.job, *status.error);
     code = exit_code::error;
   }

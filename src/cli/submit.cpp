@@ -47,8 +47,13 @@ class Submit {
   }
 
   int run() {
-    Client client = line_.has("quiet") ? Client() : make_client("");
-    return line_.has("each") ? submit_each(client) : submit_one(client);
+    try {
+      Client client = line_.has("quiet") ? Client() : make_client("");
+      return line_.has("each") ? submit_each(client) : submit_one(client);
+    } catch (const Error& error) {
+      announce_failure({error.kind(), error.what()});
+      throw;
+    }
   }
 
  private:
@@ -111,6 +116,11 @@ class Submit {
     } catch (const OutputError& error) {
       throw OutputError(fmt::format("submitted {}, but {}", id.to_string(), error.what()));
     }
+  }
+
+  /// Only its kind tells a script whether submitting again is safe.
+  void announce_failure(const JobError& error) const {
+    if (json_) print(to_json(error));
   }
 
   // With SIGPIPE ignored, an id that nobody reads can still be named on standard error.
@@ -182,6 +192,7 @@ class Submit {
     const Batch batch = client.submit_each([&] { return next_request(); }, on_submitted, options);
     progress.reset();
     if (batch.error) {
+      announce_failure(*batch.error);
       throw std::runtime_error(fmt::format("stopped at {}, after {} submitted: {}", place_,
                                            batch.submitted.size(), with_advice(*batch.error)));
     }

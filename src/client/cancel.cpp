@@ -108,11 +108,7 @@ std::vector<ActionResult> Client::cancel(std::span<const JobId> jobs) {
 void Client::cancel(const JobId& job) {
   const ActionResult result = cancel({&job, 1}).front();
   if (!result.error) return;
-  const std::string message = fmt::format("{}: {}", result.job.to_string(), result.error->message);
-  const ErrorKind kind = result.error->kind;
-  if (kind == ErrorKind::unreachable || kind == ErrorKind::accounting_down)
-    throw Unreachable(kind, message);
-  throw Refused(kind, message);
+  fail(result.error->kind, fmt::format("{}: {}", result.job.to_string(), result.error->message));
 }
 
 }  // namespace sdirect

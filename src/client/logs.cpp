@@ -19,8 +19,7 @@ Ledger find_job(Session& session, const JobId& job, const slurm::Limit& limit, b
   if (!status.error || status.finished) return ledger;
   if (will_wait && status.error->kind == ErrorKind::unreachable && !unasked.failure())
     return unasked;
-  throw Error(status.error->kind,
-              fmt::format("{}: {}", status.job.to_string(), status.error->message));
+  fail(status.error->kind, fmt::format("{}: {}", status.job.to_string(), status.error->message));
 }
 
 }  // namespace

@@ -94,4 +94,15 @@ void Session::forget(const JobId& job) {
   expected_.erase({job.cluster, job.id});
 }
 
+void fail(ErrorKind kind, const std::string& message) {
+  switch (kind) {
+    case ErrorKind::unreachable:
+    case ErrorKind::accounting_down: throw Unreachable(kind, message);
+    case ErrorKind::not_found:
+    case ErrorKind::denied:
+    case ErrorKind::refused: throw Refused(kind, message);
+    default: throw Error(kind, message);
+  }
+}
+
 }  // namespace sdirect

@@ -49,6 +49,18 @@ std::vector<JobStatus> Client::status(std::span<const JobId> jobs,
   return statuses;
 }
 
+std::vector<JobId> Client::active(std::span<const JobId> jobs) const {
+  const std::vector<JobStatus> statuses = status(jobs, {.history = false, .explain = false});
+  std::vector<JobId> found;
+  for (std::size_t at = 0; at < jobs.size(); ++at) {
+    const std::optional<bool> active = statuses[at].active();
+    if (const auto& error = statuses[at].error; error && !active)
+      fail(error->kind, fmt::format("{}: {}", jobs[at].to_string(), error->message));
+    if (active == true) found.push_back(jobs[at]);
+  }
+  return found;
+}
+
 std::vector<JobStatus> Client::own_jobs(const StatusOptions& options) const {
   const std::unique_ptr<SharedListings> shared = listings_for(*session_);
   const Survey::Policy policy{.recall = {.ended = options.history, .scripts_of_live = false},
@@ -80,9 +92,9 @@ std::vector<std::string> Client::nodes(const JobId& job) const {
     status = ledger.report(slurm::merge_hosts, false);
   }
   if (status.nodes.empty()) {
-    throw Error(status.error ? status.error->kind : ErrorKind::incomplete,
-                fmt::format("cannot list the nodes of {}: {}", status.job.to_string(),
-                            why_no_nodes(status)));
+    fail(status.error ? status.error->kind : ErrorKind::incomplete,
+         fmt::format("cannot list the nodes of {}: {}", status.job.to_string(),
+                     why_no_nodes(status)));
   }
   return std::move(status.nodes);
 }

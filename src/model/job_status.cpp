@@ -45,14 +45,23 @@ std::optional<int> JobStatus::shell_code() const {
   return std::max(exit_code.value_or(1), 1);
 }
 
-IndexSet JobStatus::failed_tasks() const {
+std::optional<bool> JobStatus::active() const {
+  if (finished || !error) return !finished;
+  return error->kind == ErrorKind::not_found ? std::optional(false) : std::nullopt;
+}
+
+IndexSet JobStatus::tasks_that(const std::function<bool(const JobStatus&)>& test) const {
   std::vector<std::uint32_t> indices;
   for (const JobStatus& task : job.task ? std::span(this, 1) : std::span(tasks)) {
-    if (task.shell_code().value_or(0) == 0) continue;
+    if (!test(task)) continue;
     if (task.job.task) indices.push_back(*task.job.task);
     indices.insert(indices.end(), task.job.tasks.begin(), task.job.tasks.end());
   }
   return IndexSet(std::move(indices));
+}
+
+IndexSet JobStatus::failed_tasks() const {
+  return tasks_that([](const JobStatus& task) { return task.shell_code().value_or(0) != 0; });
 }
 
 bool JobStatus::has_flag(std::string_view flag) const { return contains(flags, flag); }
