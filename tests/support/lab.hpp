@@ -54,8 +54,8 @@ void eventually(const std::string& what, const std::function<bool()>& condition)
 void write(const std::filesystem::path& path, std::string_view text);
 std::string read(const std::filesystem::path& path);
 
-/// A fresh working folder, with links to the checkout's container/ and examples/. Files and jobs
-/// that a test leaves there go with the container.
+/// A fresh working folder, with links to the checkout's scripts and docs. Files and jobs that
+/// a test leaves there go with the container.
 class Workspace {
  public:
   Workspace();
