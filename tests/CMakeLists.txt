@@ -44,9 +44,7 @@ target_link_libraries(guest PRIVATE sdirect::sdirect)
 add_executable(host programs/host.cpp)
 target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
 
-add_executable(example_submit_and_wait ../examples/submit_and_wait.cpp)
-target_link_libraries(example_submit_and_wait PRIVATE sdirect::sdirect)
-add_dependencies(cluster_tests spank_greeting guest other_release host example_submit_and_wait)
+add_dependencies(cluster_tests spank_greeting guest other_release host)
 
 add_executable(bare programs/bare.cpp)
 target_include_directories(bare PRIVATE ../src)

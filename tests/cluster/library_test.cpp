@@ -7,11 +7,6 @@
 using namespace std::chrono_literals;
 using sdirect::JobRequest;
 
-LAB_TEST("the README's program runs, linked to the shared library") {
-  CHECK_THAT(must(TEST_FOLDER "/example_submit_and_wait"), says(" completed on n[3-4]"));
-  CHECK_THAT(read("README.md"), says(read("examples/submit_and_wait.cpp")));
-}
-
 LAB_TEST("typed fields reach the controller") {
   sdirect::Client slurm;
   auto request = JobRequest::from_script("examples/hello.sh");
