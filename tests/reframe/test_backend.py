@@ -10,7 +10,7 @@ import time
 import pytest
 from reframe import VERSION
 
-from conftest import eventually, sh
+from conftest import CHECKOUT, eventually, sh
 
 RELEASE = tuple(map(int, VERSION.split(".")[:2]))
 POLICIES = ["--exec-policy=async", "--exec-policy=serial"]
@@ -62,6 +62,14 @@ def test_node_list_is_whole_after_a_slow_epilog(reframe, cluster, tmp_path):
     epilog.chmod(0o755)
     cluster.start(f"Epilog={epilog}")
     assert reframe("FourNodes").passes()
+
+
+def test_the_manuals_configuration(reframe, tmp_path):
+    settings = tmp_path / "manual.py"
+    sh(f"cd {CHECKOUT}; tests/support/blocks python docs/integrations.md >{settings}")
+    session = reframe("Plain", "-C", f":{settings}", "--system=site", "--report-file=report.json")
+    assert session.passes()
+    assert '"beta:' in (tmp_path / "report.json").read_text()
 
 
 def test_flexible_allocation(reframe, cluster):

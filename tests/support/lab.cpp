@@ -124,7 +124,7 @@ Workspace::Workspace() : folder(make_folder()) {
         "there is no lab cluster here: run these tests with container/run test");
   }
   fs::current_path(folder);
-  for (const char* name : {"container", "examples", "docs", "integrations", "README.md"})
+  for (const char* name : {"container", "examples", "docs", "integrations", "tests", "README.md"})
     fs::create_symlink(checkout / name, name);
 }
 
