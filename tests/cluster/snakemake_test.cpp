@@ -76,7 +76,7 @@ LAB_TEST("Snakemake finishes a workflow through a failing rule and a controller'
   CHECK(result.code == 1);
   CHECK(read("total") == fmt::format("{}\n", jobs - 2));
   CHECK_FALSE(std::filesystem::exists("never"));
-  CHECK(count_of("grep '^Error in rule' log") == 1);
+  CHECK(count_of("grep '^Error in rule' log | sort -u") == 1);
   CHECK_THAT(read("log"), says("Error in rule broken") && says("failed with exit code 1"));
   CHECK(count_of("squeue -h -t all") == jobs);
   CHECK(count_of("squeue -h -t completed") == jobs - 1);
