@@ -21,7 +21,8 @@ from reframe.core.logging import getlogger
 from reframe.core.schedulers import Job
 from reframe.core.schedulers.slurm import SlurmJobScheduler
 
-OUTAGES = ("unreachable", "accounting_down")
+# With these errors, Slurm has answered and has no outcome. Any other may pass.
+NO_OUTCOME = ("not_found", "incomplete", "no_accounting")
 
 
 def ask(arguments: Sequence[str], jobs: Sequence[SdirectJob]) -> list[Any]:
@@ -34,8 +35,8 @@ def ask(arguments: Sequence[str], jobs: Sequence[SdirectJob]) -> list[Any]:
     return replies
 
 
-def in_outage(reply: Any) -> bool:
-    return reply["error"] is not None and reply["error"]["kind"] in OUTAGES
+def has_no_outcome(status: Any) -> bool:
+    return status["error"] is not None and status["error"]["kind"] in NO_OUTCOME
 
 
 def exit_code_of(status: Any) -> int:
@@ -68,7 +69,6 @@ class SdirectJob(Job):
 class SdirectScheduler(SlurmJobScheduler):
     def __init__(self) -> None:
         super().__init__()
-        self._outages: set[str] = set()
         self._warnings: set[str] = set()
         # An option that this release of ReFrame does not have is None.
         reasons = self.get_option("slurm_job_cancel_reasons")
@@ -136,29 +136,38 @@ class SdirectScheduler(SlurmJobScheduler):
         if not unfinished:
             return
         # ReFrame polls each partition up to ten times a second. They all share one request.
-        statuses = ask(["status", "--max-age=1s"], unfinished)
-        unknown = []
-        for job, status in zip(unfinished, statuses):
-            if status["error"] and not in_outage(status):
-                unknown.append(job)
+        doubtful = []
+        for job, status in self._look(["status", "--max-age=1s"], unfinished):
+            if has_no_outcome(status):
+                doubtful.append(job)
             else:
                 self._update(job, status)
-        if unknown:
+        if doubtful:
             # Accounting may only be behind, and a wait gives it the time to catch up.
-            for job, status in zip(unknown, ask(["wait", "--timeout=45s"], unknown)):
+            for job, status in self._look(["wait", "--timeout=45s"], doubtful):
                 self._update(job, status)
 
+    def _look(self, arguments: list[str], jobs: list[SdirectJob]) -> list[tuple[SdirectJob, Any]]:
+        """Leaves out the jobs about which nobody could be asked."""
+        try:
+            statuses = ask(arguments, jobs)
+        except JobSchedulerError as error:
+            # As on a host that gets its configuration from a controller that is down.
+            self._warn_once(f"{error}; still waiting")
+            return []
+        answers = []
+        for job, status in zip(jobs, statuses):
+            if status["error"] and status["state"] == "UNKNOWN" and not has_no_outcome(status):
+                self._warn_once(f"{status['error']['message']}; still waiting")
+            else:
+                answers.append((job, status))
+        return answers
+
     def _update(self, job: SdirectJob, status: Any) -> None:
-        if in_outage(status):
-            if status["cluster"] not in self._outages:
-                self._outages.add(status["cluster"])
-                getlogger().warning(f"sdirect: {status['error']['message']}; still waiting")
-            return
-        self._outages.discard(status["cluster"])
         job._state = status["state"]
         if status["nodes"]:
             job._nodelist = status["nodes"]
-        if status["finished"] or (status["error"] and status["state"] == "UNKNOWN"):
+        if status["finished"] or has_no_outcome(status):
             self._finish(job, status)
         elif job.state != "PENDING":
             job._pending_since = time.time()
@@ -203,11 +212,12 @@ class SdirectScheduler(SlurmJobScheduler):
         started = time.monotonic()
         while not job._is_finished:
             self.poll(job)
-            if job.state == "PENDING" or self._outages:
-                time.sleep(min(max((time.monotonic() - started) / 10, 0.25), 10))
-            elif not job._is_finished:
+            if job.state == "RUNNING" and not job._is_finished:
                 # It comes back after a requeue, for the checks of a pending job.
-                self._update(job, ask(["wait", "--max-pending=2s"], [job])[0])
+                for _, status in self._look(["wait", "--max-pending=2s"], [job]):
+                    self._update(job, status)
+            if not job._is_finished:
+                time.sleep(min(max((time.monotonic() - started) / 10, 0.25), 10))
         self.finished(job)
         if job.is_array and not job._is_merged:
             job._is_merged = True

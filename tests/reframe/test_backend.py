@@ -166,6 +166,18 @@ def test_outage_is_waited_out(reframe, cluster):
     assert session.passes()
 
 
+def test_unreadable_configuration_is_waited_out(reframe, cluster):
+    cluster.start()
+    session = reframe("Plain", access=["--hold"])
+    eventually(states)
+    configuration = cluster.folder / "slurm.conf"
+    configuration.chmod(0)
+    eventually(lambda: session.says("still waiting"))
+    configuration.chmod(0o644)
+    sh("scontrol release 1")
+    assert session.passes()
+
+
 def test_control_c_cancels(reframe, cluster):
     cluster.start()
     session = reframe("Plain", "-S", "prerun_cmds=sleep 600")
