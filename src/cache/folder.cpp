@@ -1,11 +1,11 @@
 #include "cache/folder.hpp"
+#include "system/variable.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 
 namespace sdirect::cache {
@@ -20,9 +20,8 @@ bool is_private(const struct stat& facts) {
 
 std::string folder_path() {
   // A process from cron has no such variable, but should share the login's folder.
-  const char* named = std::getenv("XDG_RUNTIME_DIR");
   for (const std::string& runtime :
-       {std::string(named != nullptr ? named : ""), fmt::format("/run/user/{}", geteuid())}) {
+       {variable("XDG_RUNTIME_DIR"), fmt::format("/run/user/{}", geteuid())}) {
     struct stat facts{};
     if (runtime.starts_with('/') && stat(runtime.c_str(), &facts) == 0 && facts.st_uid == geteuid())
       return runtime + "/sdirect";

@@ -159,9 +159,8 @@ _sdirect() {
   for (const Command* command : all_commands())
     print(fmt::format("      '{}:{}'", command->name, zsh_text(command->summary)));
   print(
-      "    )\n    _describe command subcommands\n    return\n  fi\n  shift words\n  (( CURRENT-- "
-      "))\n"
-      "  case $words[1] in");
+      "    )\n    _describe command subcommands\n    return\n  fi\n  shift words\n"
+      "  (( CURRENT-- ))\n  case $words[1] in");
   for (const Command* command : all_commands()) {
     print(fmt::format("    {}) _arguments -s -S \\", command->name));
     for (const Option& option : options_of(*command)) print_zsh_option(option);

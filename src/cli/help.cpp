@@ -38,9 +38,10 @@ void print_overview() {
     print(fmt::format("  {:12}{}", command->name, command->summary));
   print_paragraph(job_forms);
   print(
-      "\nExamples:\n  job=$(sdirect submit train.sh) && sdirect logs --follow $job\n  sdirect run "
-      "-N2 -- "
-      "srun hostname\n  sdirect watch --help");
+      "\nExamples:\n"
+      "  job=$(sdirect submit train.sh) && sdirect logs --follow $job\n"
+      "  sdirect run -N2 -- srun hostname\n"
+      "  sdirect watch --help");
 }
 
 void print_help(const Command& command, Extent extent) {

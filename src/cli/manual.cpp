@@ -14,11 +14,10 @@ namespace {
 
 constexpr std::string_view exit_codes =
     "wait, run and submit --wait exit with 0 only if everything succeeded, and else with the "
-    "highest "
-    "of the jobs' codes: 128 + signal, or the exit code, or 1. They exit with 124 after a "
-    "time-out, "
-    "and with 125 if sdirect could not do its part or an outcome cannot be known. The others exit "
-    "with 0, with 1 after an error, with 2 after bad usage, and with 124 after a time-out.";
+    "highest of the jobs' codes: 128 + signal, or the exit code, or 1. They exit with 124 after a "
+    "time-out, and with 125 if sdirect could not do its part or an outcome cannot be known. The "
+    "others exit with 0, with 1 after an error, with 2 after bad usage, and with 124 after a "
+    "time-out.";
 
 std::string roff(std::string_view text) {
   std::string escaped = text.starts_with('.') ? "\\&" : "";

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "client/session.hpp"
+#include "model/error.hpp"
 #include "sdirect/control.hpp"
 
 namespace sdirect {

@@ -7,6 +7,7 @@
 #include "client/actions.hpp"
 #include "client/placement.hpp"
 #include "client/survey.hpp"
+#include "model/error.hpp"
 #include "sdirect/client.hpp"
 #include "slurm/control.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "client/placement.hpp"
 #include "client/survey.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
 #include "slurm/clusters.hpp"
 
@@ -35,7 +36,7 @@ std::vector<JobId> check_clusters(const std::string& cluster, const Dependency& 
 struct Verdicts {
   /// False if the controller can judge it.
   bool settle(const Dependency::Condition& condition, const Ledger& ledger) {
-    if (const auto& failure = ledger.failure()) throw Unreachable(failure->kind, failure->message);
+    if (const auto& failure = ledger.failure()) fail(failure->kind, failure->message);
     if (!ledger.current_tasks([](const JobStatus&) { return true; }).empty()) return false;
     const JobStatus status = ledger.brief();
     // It may be another user's, and hidden from this one.

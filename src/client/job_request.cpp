@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
 #include "system/files.hpp"
+#include "system/variable.hpp"
 
 namespace sdirect {
 namespace {
@@ -17,8 +16,8 @@ namespace fs = std::filesystem;
 /// The path under which sbatch would record the script.
 fs::path locate_script(const fs::path& path, const fs::path& first_folder) {
   if (path.native().starts_with('.') || path.is_absolute()) return path;
-  const char* search_path = std::getenv("PATH");
-  std::vector<std::string_view> folders = split(search_path != nullptr ? search_path : "", ':');
+  const std::string search_path = variable("PATH");
+  std::vector<std::string_view> folders = split(search_path, ':');
   folders.insert(folders.begin(), first_folder.native());
   std::error_code ignored;
   for (const std::string_view folder : folders) {

@@ -4,6 +4,7 @@
 
 #include "client/session.hpp"
 #include "history/sacct.hpp"
+#include "model/error.hpp"
 #include "model/file_pattern.hpp"
 #include "request/submitted_open_mode.hpp"
 #include "slurm/hostlist.hpp"

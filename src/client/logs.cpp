@@ -4,6 +4,7 @@
 #include "client/placement.hpp"
 #include "client/survey.hpp"
 #include "client/wait.hpp"
+#include "model/error.hpp"
 #include "slurm/hostlist.hpp"
 
 namespace sdirect {

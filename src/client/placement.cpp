@@ -8,6 +8,7 @@
 #include <map>
 
 #include "client/survey.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
 
 namespace sdirect {

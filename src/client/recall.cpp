@@ -7,6 +7,8 @@
 
 #include "client/session.hpp"
 #include "history/sacct.hpp"
+#include "model/error.hpp"
+#include "request/script.hpp"
 #include "request/submitted_array.hpp"
 #include "slurm/query.hpp"
 #include "slurm/site.hpp"
@@ -17,14 +19,13 @@ namespace {
 
 /// The file that was submitted, if it is still there and has not been touched since.
 std::string unchanged_script(const Record& record) {
-  constexpr std::size_t usual_limit = std::size_t{4} << 20U;
   const std::filesystem::path path =
       std::filesystem::path(record.status.work_dir) / script_in_submit_line(record.submit_line);
   struct stat file{};
   if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode) ||
       std::chrono::sys_seconds(std::chrono::seconds(file.st_ctime)) > record.status.submit_time)
     return {};
-  return read_file(path, usual_limit);
+  return read_file(path, usual_script_limit);
 }
 
 JobError why_no_indices(const Family& family) {

@@ -1,21 +1,15 @@
 #include "client/session.hpp"
 
-#include <cstdlib>
-
 #include "client/shared_listings.hpp"
 #include "slurm/clusters.hpp"
 #include "slurm/site.hpp"
 #include "system/files.hpp"
+#include "system/variable.hpp"
 
 namespace sdirect {
 namespace {
 
 constexpr std::size_t largest_configuration = 1 << 20;
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 /// A file that a variable names must exist; the usual one need not. Gives its path if it does.
 std::string add_file(Configuration& configuration, const char* naming_variable,
@@ -92,17 +86,6 @@ std::optional<Session::Expected> Session::expected(const JobId& job) {
 void Session::forget(const JobId& job) {
   const std::scoped_lock lock(mutex_);
   expected_.erase({job.cluster, job.id});
-}
-
-void fail(ErrorKind kind, const std::string& message) {
-  switch (kind) {
-    case ErrorKind::unreachable:
-    case ErrorKind::accounting_down: throw Unreachable(kind, message);
-    case ErrorKind::not_found:
-    case ErrorKind::denied:
-    case ErrorKind::refused: throw Refused(kind, message);
-    default: throw Error(kind, message);
-  }
 }
 
 }  // namespace sdirect

@@ -60,9 +60,4 @@ class Session {
 /// The grammar of this host's sbatch, its plugins' options included.
 const Grammar& host_grammar();
 
-inline JobError as_job_error(const Error& error) { return {error.kind(), error.what()}; }
-
-/// Throws the exception that goes with the kind.
-[[noreturn]] void fail(ErrorKind kind, const std::string& message);
-
 }  // namespace sdirect

@@ -3,6 +3,7 @@
 #include "client/explainer.hpp"
 #include "client/placement.hpp"
 #include "client/survey.hpp"
+#include "model/error.hpp"
 #include "slurm/hostlist.hpp"
 #include "slurm/query.hpp"
 

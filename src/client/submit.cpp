@@ -8,6 +8,8 @@
 
 #include "client/prepare.hpp"
 #include "client/sbatch.hpp"
+#include "model/error.hpp"
+#include "request/script.hpp"
 #include "request/values.hpp"
 #include "slurm/mark.hpp"
 #include "slurm/query.hpp"
@@ -20,8 +22,6 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 using Notify = std::function<void(const std::string&)>;
-
-constexpr std::size_t usual_script_limit = std::size_t{4} << 20U;
 
 std::uint32_t next_serial() {
   static std::atomic<std::uint32_t> serial = std::random_device()();

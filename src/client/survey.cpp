@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "client/session.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
 #include "slurm/clusters.hpp"
 

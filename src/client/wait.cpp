@@ -4,6 +4,7 @@
 
 #include "client/budgets.hpp"
 #include "client/survey.hpp"
+#include "model/error.hpp"
 #include "slurm/hostlist.hpp"
 #include "slurm/query.hpp"
 #include "slurm/site.hpp"

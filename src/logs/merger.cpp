@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include "model/error.hpp"
 #include "model/record.hpp"
 
 namespace sdirect::logs {
@@ -160,8 +161,7 @@ bool Merger::serve(std::uint32_t key, Moment moment, Progress& progress) {
     if (!done) return false;
   } catch (const FileError& error) {
     if (!source.shared || failures_.empty() || failures_.back().second.path != source.path)
-      failures_.emplace_back(
-          key, LogFile{status.job, source.path, JobError{error.kind(), error.what()}});
+      failures_.emplace_back(key, LogFile{status.job, source.path, as_job_error(error)});
   }
   leave(source);
   return true;

@@ -7,14 +7,14 @@
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
 #include "system/files.hpp"
+#include "system/variable.hpp"
 
 namespace sdirect::logs {
 
 Spool::Spool(const std::filesystem::path& job_folder) {
-  const char* home = std::getenv("HOME");
   std::string cause;
   for (const std::filesystem::path& parent :
-       {job_folder, std::filesystem::path(home != nullptr ? home : "")}) {
+       {job_folder, std::filesystem::path(variable("HOME"))}) {
     std::string name = parent / ".sdirect-XXXXXX";
     // Slurm drops the backslashes of a path, and then expands nothing in it.
     const bool usable = parent.is_absolute() && !contains(name, '\\');

@@ -1,4 +1,4 @@
-#include "sdirect/error.hpp"
+#include "model/error.hpp"
 
 namespace sdirect {
 
@@ -20,6 +20,17 @@ std::string_view to_string(ErrorKind kind) {
     case ErrorKind::unreadable: return "unreadable";
   }
   return "unknown";
+}
+
+void fail(ErrorKind kind, const std::string& message) {
+  switch (kind) {
+    case ErrorKind::unreachable:
+    case ErrorKind::accounting_down: throw Unreachable(kind, message);
+    case ErrorKind::not_found:
+    case ErrorKind::denied:
+    case ErrorKind::refused: throw Refused(kind, message);
+    default: throw Error(kind, message);
+  }
 }
 
 }  // namespace sdirect

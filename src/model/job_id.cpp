@@ -1,7 +1,6 @@
 #include "sdirect/job_id.hpp"
 
 #include <cctype>
-#include <cstdlib>
 
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
@@ -45,11 +44,6 @@ std::optional<JobId> read_sbatch_line(const std::vector<std::string_view>& words
   return JobId::parse(std::string(words[6]).append(":").append(words[3]));
 }
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 }  // namespace
 
 JobId JobId::parse(std::string_view text) {
@@ -81,16 +75,6 @@ std::vector<JobId> JobId::parse_list(std::string_view text) {
     for (const std::string_view word : words) jobs.push_back(word == "self" ? self() : parse(word));
   }
   return jobs;
-}
-
-JobId JobId::self() {
-  const std::string number = variable("SLURM_JOB_ID");
-  if (number.empty()) throw BadInput("'self' works only inside a job: SLURM_JOB_ID is not set");
-  // A task's own number names it alone, except for the task that carries the array's number.
-  const bool carries_array_id = number == variable("SLURM_ARRAY_JOB_ID");
-  JobId job = parse(carries_array_id ? number + "_" + variable("SLURM_ARRAY_TASK_ID") : number);
-  job.cluster = to_lower(variable("SLURM_CLUSTER_NAME"));
-  return job;
 }
 
 std::string JobId::to_string() const {

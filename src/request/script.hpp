@@ -8,6 +8,9 @@
 
 namespace sdirect {
 
+/// What a controller takes, unless its site has raised max_script_size.
+inline constexpr std::size_t usual_script_limit = std::size_t{4} << 20U;
+
 /// The script as Slurm can run it: without a byte-order mark, and with Unix line ends. Throws
 /// BadInput if it is no script. `name` is for messages.
 std::string clean_script(std::string text, std::string_view name);

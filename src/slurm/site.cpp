@@ -13,6 +13,7 @@
 #include "slurm/configuration.hpp"
 #include "slurm/log.hpp"
 #include "slurm/start.hpp"
+#include "system/variable.hpp"
 
 namespace sdirect {
 
@@ -77,7 +78,7 @@ Environment with_slurm_variables(Environment environment) {
 }
 
 std::string command_path(const std::string& name) {
-  const std::string path = text_of(std::getenv("PATH"));
+  const std::string path = variable("PATH");
   for (const std::string_view folder : items(path, ":")) {
     std::string candidate = fmt::format("{}/{}", folder, name);
     if (access(candidate.c_str(), X_OK) == 0) return candidate;

@@ -6,8 +6,10 @@
 
 #include "model/text.hpp"
 #include "sdirect/error.hpp"
+#include "sdirect/job_id.hpp"
 #include "system/files.hpp"
 #include "system/process.hpp"
+#include "system/variable.hpp"
 
 namespace sdirect {
 namespace {
@@ -57,6 +59,16 @@ Caller current_caller() {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) caller.limits[name] = limit.rlim_cur;
   }
   return caller;
+}
+
+JobId JobId::self() {
+  const std::string number = variable("SLURM_JOB_ID");
+  if (number.empty()) throw BadInput("'self' works only inside a job: SLURM_JOB_ID is not set");
+  // A task's own number names it alone, except for the task that carries the array's number.
+  const bool carries_array_id = number == variable("SLURM_ARRAY_JOB_ID");
+  JobId job = parse(carries_array_id ? number + "_" + variable("SLURM_ARRAY_TASK_ID") : number);
+  job.cluster = to_lower(variable("SLURM_CLUSTER_NAME"));
+  return job;
 }
 
 }  // namespace sdirect

@@ -30,7 +30,8 @@ Json as_accounting_keeps(Json status) {
 /// A sacct that notes each run in a file, and passes its output through a filter.
 void wrap_sacct(const std::string& filter) {
   must("mkdir -p bin");
-  write("bin/sacct", "#!/bin/sh\necho >>runs\n/usr/bin/sacct \"$@\" | " + filter + "\n");
+  write("bin/sacct",
+        fmt::format("#!/bin/sh\necho >>runs\n{} \"$@\" | {}\n", must("command -v sacct"), filter));
   must("chmod +x bin/sacct");
 }
 
