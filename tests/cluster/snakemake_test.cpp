@@ -86,7 +86,7 @@ LAB_TEST("Snakemake finishes a workflow through a failing rule and a controller'
 LAB_TEST("Ctrl-C in Snakemake leaves no job, not even one whose submission was under way") {
   const PrivateCluster cluster({.lines = {"MessageTimeout=60"}});
   write_workflow(200);
-  auto snakemake = start_snakemake("--jobs 200 --default-resources \"slurm_extra=\\\"-H\\\"\"");
+  auto snakemake = start_snakemake(R"(--jobs 200 --default-resources "slurm_extra=\"-H\"")");
   eventually("some submissions", [] { return count_of("grep ^Submitted log") >= 5; });
   const bool frozen = GENERATE(false, true);
   if (frozen) {
