@@ -40,7 +40,7 @@ void add_release(Dialect& dialect) {
   dialect.node_tasks_set_task_count = !since(23, 2);
   dialect.node_tasks_set_node_count = since(23, 11);
   dialect.nodelist_raises_node_count = !since(23, 2);
-  dialect.gpus_raise_cpu_count = since(23, 11);
+  dialect.gpus_raise_cpu_count = since(24, 5);
   dialect.implied_tasks_raise_cpu_count = since(25, 5);
   dialect.checks_sharing_and_cpus = since(23, 2);
   dialect.checks_threads_and_arbitrary = since(23, 2);

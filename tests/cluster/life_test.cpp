@@ -140,8 +140,8 @@ LAB_TEST("a job is followed to the member of its federation that runs it") {
     origin.make_local();
     const Result past = sh("sdirect wait --json " + job);
     CHECK(past.code == 4);
-    // On 22.05, accounting loses the first attempt.
-    CHECK(past.json()["restarts"] == (slurm_since(23, 2) ? 1 : 0));
+    // On 22.05 and 23.11, accounting loses the first attempt.
+    CHECK(past.json()["restarts"] == (slurm_since(24, 5) ? 1 : 0));
     CHECK(past.json()["source"] == "accounting");
   }
 }
