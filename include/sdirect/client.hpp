@@ -100,8 +100,9 @@ class SDIRECT_API Client {
   [[nodiscard]] std::vector<JobStatus> status(std::span<const JobId> jobs,
                                               const StatusOptions& options = {}) const;
 
-  /// Those of the jobs that have not finished, as they were given. It never asks accounting. Throws
-  /// Error if that is not known of one, so that an outage does not pass for an empty queue.
+  /// Those of the jobs that have not finished, as they were given. One that the controller has no
+  /// record of is left out. Throws Error if it is not known of one, so that an outage does not pass
+  /// for an empty queue.
   [[nodiscard]] std::vector<JobId> active(std::span<const JobId> jobs) const;
 
   /// The caller's jobs on the default clusters; one request a cluster. A cluster that does not

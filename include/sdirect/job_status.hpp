@@ -120,7 +120,7 @@ struct SDIRECT_API JobStatus {
   [[nodiscard]] std::optional<int> shell_code() const;
 
   /// Whether it waits, runs or is leaving its nodes. A job that its controller has forgotten does
-  /// not. Empty if the controller could not be asked.
+  /// not. Empty if that is not known, as in an outage.
   [[nodiscard]] std::optional<bool> active() const;
 
   /// The indices of those of `tasks` that pass the test.

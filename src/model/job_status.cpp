@@ -47,7 +47,9 @@ std::optional<int> JobStatus::shell_code() const {
 
 std::optional<bool> JobStatus::active() const {
   if (finished || !error) return !finished;
-  return error->kind == ErrorKind::not_found ? std::optional(false) : std::nullopt;
+  const bool no_record =
+      error->kind == ErrorKind::not_found || error->kind == ErrorKind::incomplete;
+  return no_record && source == StatusSource::none ? std::optional(false) : std::nullopt;
 }
 
 IndexSet JobStatus::tasks_that(const std::function<bool(const JobStatus&)>& test) const {

@@ -189,14 +189,22 @@ class Ledger::Report {
     }
   }
 
+  [[nodiscard]] JobStatus with_strangers(const IndexSet& strangers) const {
+    const std::string absent =
+        fmt::format("job {} has no task {}", job_->id, strangers.to_string());
+    const JobError& why = family_->why_no_indices;
+    JobStatus status = family_->knows_indices()
+                           ? not_found(absent)
+                           : unknown(*job_, {why.kind, absent + " on record: " + why.message});
+    // The rest of the range must not pass for gone.
+    if (ledger_->has_live_parts()) status.source = StatusSource::controller;
+    return status;
+  }
+
   JobStatus array() {
     const IndexSet asked = ledger_->asked_tasks();
     if (const IndexSet strangers = asked - family_->indices(); !strangers.empty()) {
-      const std::string absent =
-          fmt::format("job {} has no task {}", job_->id, strangers.to_string());
-      if (family_->knows_indices()) return not_found(absent);
-      const JobError& why = family_->why_no_indices;
-      return unknown(*job_, {why.kind, absent + " on record: " + why.message});
+      return with_strangers(strangers);
     }
     if (with_tasks_)
       tasks_.reserve(grouped_ ? std::min(asked.size(), family_->parts().size() + 1) : asked.size());

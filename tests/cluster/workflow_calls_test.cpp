@@ -59,13 +59,15 @@ TEST_CASE_METHOD(TwoClusters, "the library submits a text, and tells what is act
   const JobId gone = slurm.submit(sdirect::JobRequest::from_text(script("true"))).id;
   await_purge_there(gone.to_string());
   const JobId running = slurm.submit(sdirect::JobRequest::from_text(script(until_exists("go")))).id;
-  const std::string array = number(submit("--array=0-1 -H --wrap true"));
-  must(fmt::format("scancel {}_0", array));
+  const std::string array = number(submit("--array=0-3 -H --wrap true"));
+  // As a range, so that no release keeps a record of them.
+  must(fmt::format("scancel '{}_[0,2]'", array));
 
   const auto jobs =
       JobId::parse_list(fmt::format("51245;mogonki 51246;mogonki 51246 {0} {0}_0 {0}_1", array));
   CHECK(slurm.active(jobs) == std::vector{running, jobs[3], jobs[5]});
   CHECK(slurm.active({}).empty());
+  CHECK_THROWS_WITH(slurm.active(JobId::parse_list(array + "_[3-9]")), says("has no task"));
   CHECK_THROWS_WITH(slurm.active(JobId::parse_list("1;nowhere")), says("nowhere"));
 
   mogonki.stop("slurmctld");
