@@ -40,7 +40,7 @@ rule total:
     input: expand("parts/{{n}}", n=range({}))
     output: "total"
     threads: 2
-    resources: runtime=7, mem_mb_per_cpu=50, slurm_partition="late",
+    resources: runtime=7, mem_mb_per_cpu=50, slurm_partition="late", gpu=1, gpu_model="fake",
                slurm_extra="--comment='a b; $c'"
     shell: "cat {{input}} | wc -l >{{output}}"
 
@@ -81,6 +81,7 @@ LAB_TEST("Snakemake finishes a workflow through a failing rule and a controller'
   CHECK(count_of("squeue -h -t all") == jobs);
   CHECK(count_of("squeue -h -t completed") == jobs - 1);
   CHECK(must("squeue -h -t all -n total -o '%c %l %m %P %k'") == "2 7:00 50M late a b; $c");
+  CHECK(count_of("scontrol -o show job | grep 'TresPerJob=gres.gpu:fake:1'") == 1);
 }
 
 LAB_TEST("Ctrl-C in Snakemake leaves no job, not even one whose submission was under way") {
